@@ -18,7 +18,7 @@ const PEAK = `data:text/javascript,${encodeURIComponent(`
   if (isMainThread) setInterval(tell, 50).unref(), process.on('exit', tell)`)}`
 
 async function warmSweep(workers: number): Promise<{ ms: number; answer: unknown[] }> {
-  const { runBatch }: typeof Built = await import(pathToFileURL(installedFile('dist/src/node/index.js')).href)
+  const { runBatch }: typeof Built = await import(pathToFileURL(installedFile('dist/node/src/node/index.js')).href)
   const times: number[] = []
   const hashes: unknown[] = []
   await runBatch({

@@ -9,8 +9,9 @@ function pathOf(location: string): string {
   return location.startsWith('file://') ? decodeURIComponent(location).replace(/^file:\/\/(\/(?=\w:))?/, '') : location
 }
 
-const ROOT = pathOf(import.meta.url).replace(/src\/runner\/[^/]+$/, '')
-const ENGINE = ['src/', 'systems/', 'assembly/'].map(folder => ROOT + folder)
+/** Of the source, or dist/, where Node's copy of this module is in a chunk. */
+const ROOT = pathOf(import.meta.url).replace(/(src\/runner|node\/chunks)\/[^/]+$/, '')
+const ENGINE = ['src/', 'systems/', 'assembly/', 'node/'].map(folder => ROOT + folder)
 
 function isUsers(file: string): boolean {
   const path = file.replaceAll('\\', '/')

@@ -28,7 +28,7 @@ export class Hand {
 
   constructor({ memory }: Machine) {
     // Standard output is the batch's, so what a world logs goes to standard error.
-    const child = fork(installedFile('dist/src/batch/pool/main.js'), {
+    const child = fork(installedFile('dist/node/src/batch/pool/main.js'), {
       serialization: 'advanced',
       // A worker calls no server, and Node 20 would read every certificate as it starts.
       env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },

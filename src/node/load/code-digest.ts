@@ -5,10 +5,13 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { extname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { filesImportedBy } from '../../compiler/kernel-files.ts'
-import { manifest } from '../installation.ts'
+import { installedFile, manifest } from '../installation.ts'
 
 const SELF = fileURLToPath(import.meta.url)
-const ROOT = join(SELF, '../../../..')
+const IS_BUILT = extname(SELF) === '.js'
+/** Digests are of the separate modules, so that a change to one part leaves those of the others alone. */
+const ROOT = installedFile(IS_BUILT ? 'dist' : '.')
+const WORLDS = installedFile(IS_BUILT ? 'dist/node/worlds' : 'worlds')
 /** All that decides what a world does, but for the world itself. */
 const ENGINE = ['assembly/generated', 'src/sim', 'src/policy', 'src/formats/world-file', 'systems']
 
@@ -44,8 +47,8 @@ export function moduleDigest(file: string): string {
 
 /** The module of a built-in world, whose folder has its name. */
 export function builtInModule(name: string): string | undefined {
-  if (!readdirSync(join(ROOT, 'worlds')).includes(name)) return undefined
-  return [join(ROOT, 'worlds', name, `index${extname(SELF)}`)].find(existsSync)
+  if (!readdirSync(WORLDS).includes(name)) return undefined
+  return [join(WORLDS, name, `index${extname(SELF)}`)].find(existsSync)
 }
 
 export function builtInDigest(name: string): string {

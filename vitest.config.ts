@@ -1,10 +1,21 @@
 import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
+import { BaseSequencer, type TestSpecification } from 'vitest/node'
 
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
 
 /** These change the process, or need modules that nothing has used yet. */
 const APART = ['tests/{providers,threads}/*.test.ts']
+
+/** Slowest first. A new clone has no times to go by, and one of these that came last would leave the other cores idle. */
+const SLOW = ['browser/package', 'batch/queue', 'worlds/town', 'runs/kill', 'batch/faults', 'package/docs']
+
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const slow = SLOW.flatMap(name => files.filter(({ moduleId }) => moduleId.endsWith(`/tests/${name}.test.ts`)))
+    return [...slow, ...(await super.sort(files.filter(file => !slow.includes(file))))]
+  }
+}
 
 export default defineConfig({
   resolve: {
@@ -20,6 +31,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: '100%',
+    sequence: { sequencer: SlowFirst },
     // Loading the source takes longer than most files' tests, so they share it.
     projects: [
       { extends: true, test: { name: 'shared', include: ['tests/**/*.test.ts'], exclude: APART, isolate: false } },

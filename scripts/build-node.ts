@@ -10,7 +10,7 @@ const PROGRAMS = ['src/batch/pool/main', 'src/batch/pool/watchdog']
 /** Libraries of many small files, whose objects never reach a user's code. Every other one is loaded as installed. */
 const INLINED = ['@marcbachmann/cel-js', 'csv-stringify', 'smol-toml', 'yaml']
 
-const { bin, exports, dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'))
+const { bin, exports, imports, dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'))
 const moduleOf = (file: string): string => file.replace(/^(\.\/)?dist\/|\.js$/g, '')
 
 const entries = Object.entries<string | Record<string, string>>(exports).flatMap(([name, target]) => {
@@ -40,7 +40,7 @@ const { metafile } = await build({
   format: 'esm',
   platform: 'node',
   target: 'es2022',
-  external: Object.keys({ ...dependencies, ...peerDependencies }).filter(name => !INLINED.includes(name)),
+  external: Object.keys({ ...imports, ...dependencies, ...peerDependencies }).filter(name => !INLINED.includes(name)),
   // Its build for Node is CommonJS, which an ES module cannot hold.
   alias: { yaml: './node_modules/yaml/browser/index.js' },
   metafile: true,

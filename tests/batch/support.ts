@@ -20,7 +20,7 @@ if (process.send && existsSync('unfit')) throw new Error('not on this machine')
 const hoard = []
 // A world is not told its seed, so this one overhears its worker's orders.
 let seed
-process.prependListener('message', ({ trial }) => { seed = trial?.seed ?? seed })
+if (process.send) process.prependListener('message', ({ trial }) => { seed = trial?.seed ?? seed })
 export default defineWorld({
   name: 'walk',
   ticks: 10,

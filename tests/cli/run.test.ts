@@ -11,7 +11,7 @@ const { concurrent } = test
 concurrent('run reaches the same state as the library', async () => {
   const sim = await createSimulation(schelling, { seed: 7, params: { agents: 300 } })
   sim.step(5)
-  const result = await folderWith().json('run schelling --seed 7 --set agents=300 --ticks 5')
+  const result = await folderWith({}, { fresh: true }).json('run schelling --seed 7 --set agents=300 --ticks 5')
   expect(result).toMatchObject({ code: 0, stderr: '', world: 'schelling', seed: 7, ticks: 5, entities: 300 })
   expect(result).toMatchObject({ hash: sim.hash(), metrics: sim.metrics(), msPerTick: expect.any(Number) })
 })

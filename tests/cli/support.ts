@@ -1,14 +1,17 @@
-import { execFile } from 'node:child_process'
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { inject } from 'vitest'
+import { inKeptProcess, inNewProcess } from '../support/commands.ts'
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 export const BIN = join(ROOT, 'dist/src/cli/main.js')
 
-/** A folder outside the repository that holds only `files`, and the built command, run in it. */
-export function folderWith(files: Record<string, string> = {}) {
+/**
+ * A folder outside the repository that holds only `files`, and the built command, run in it. With `fresh`, each command
+ * has a process of its own, and they can overlap.
+ */
+export function folderWith(files: Record<string, string> = {}, { fresh = false } = {}) {
   const path = mkdtempSync(join(inject('scratch'), 'user '))
   const write = (name: string, text: string) => {
     mkdirSync(dirname(join(path, name)), { recursive: true })
@@ -32,12 +35,7 @@ export function folderWith(files: Record<string, string> = {}) {
   }
 
   /** Takes the arguments as one line, split at spaces. */
-  const tickworld = (line: string) =>
-    new Promise<{ code: unknown; stdout: string; stderr: string }>(resolve => {
-      execFile(process.execPath, [bin, ...line.split(' ')], { cwd: path }, (error, stdout, stderr) =>
-        resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
-      )
-    })
+  const tickworld = (line: string) => (fresh || bin !== BIN ? inNewProcess : inKeptProcess)(bin, line.split(' '), path)
   const json = async (line: string) => {
     const { code, stdout, stderr } = await tickworld(`${line} --json`)
     if (!stdout) throw new Error(stderr)

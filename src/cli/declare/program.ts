@@ -21,6 +21,7 @@ export const program = new Command('tickworld')
     // Whatever a world logs must not spoil the JSON.
     if (command.opts().json) globalThis.console = new console.Console(process.stderr)
   })
+  .hook('preAction', async () => (await import('../../node/load/text-file.ts')).forgetReads())
 
 export function command(name: string, summary: string, examples: readonly string[]): Command {
   const lines = examples.map(example => `  tickworld ${name} ${example}`.trimEnd())

@@ -19,6 +19,11 @@ export function noteRead(path: string): void {
   read.add(identity(path))
 }
 
+/** A process may run one command after another. */
+export function forgetReads(): void {
+  read.clear()
+}
+
 export function refuseOverwritingInput(flag: string, path: string): void {
   if (existsSync(path) && read.has(identity(path)))
     throw new InputError(`${flag} would overwrite ${path}, which this run reads; choose another name`)

@@ -8,7 +8,7 @@ import { STAMP_SECTION } from '../src/sim/kernel/provide.ts'
 import { compiledKernels } from './kernel-list.ts'
 import { licences } from './licences.ts'
 
-const ENTRIES = ['systems', 'worlds', 'formats', 'policy', 'runs', 'client', 'testing']
+const ENTRIES = ['systems', 'services', 'worlds', 'formats', 'policy', 'runs', 'client', 'testing']
 const [MODULES, BINARIES] = ['dist/browser', 'dist/wasm']
 
 /** The binary, then a custom section: id 0, its size, its name's size, its name, its contents. Sizes under 128 take a byte. */

@@ -121,7 +121,11 @@ export class LiveWorld implements World {
   }
 
   lookup(component: DocumentComponent, index: string, range: IndexRange = {}): number[] {
-    return this.#entities.stores.ofKind<DocumentStore>(component, 'document').lookup(index, range)
+    return this.#entities.stores.ofKind<DocumentStore>(component, 'document').indexFor(index, range).lookup(range)
+  }
+
+  count(component: DocumentComponent, index: string, range: IndexRange = {}): number {
+    return this.#entities.stores.ofKind<DocumentStore>(component, 'document').indexFor(index, range).count(range)
   }
 
   targets(subject: number, relation: Relation): number[] {

@@ -70,6 +70,12 @@ export interface WorldView {
     index: NoInfer<Index>,
     range?: IndexRange,
   ): number[]
+  /** How many `lookup` would give, without listing them. */
+  count<Index extends string>(
+    component: DocumentComponent<unknown, Index>,
+    index: NoInfer<Index>,
+    range?: IndexRange,
+  ): number
   /** Ascending. */
   targets(subject: number, relation: Relation): number[]
   /** Ascending. */

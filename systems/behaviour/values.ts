@@ -35,7 +35,7 @@ export function referencesIn(text: string): string[] {
   return Array.from(text.matchAll(WITHIN)).flatMap(([, path]) => path ?? [])
 }
 
-function same(a: unknown, b: unknown): boolean {
+export function same(a: unknown, b: unknown): boolean {
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return a === b
   const keys = Object.keys(a)
   return (

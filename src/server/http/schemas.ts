@@ -25,7 +25,7 @@ const Outcome = z.discriminatedUnion('status', [
   z.object({ status: z.literal('done'), id: EventId.optional(), result: z.unknown() }),
   z.object({ status: z.literal('started'), id: EventId, result: z.unknown(), ending: Ending.optional() }),
   z.object({ status: z.literal('held'), id: EventId, hold: z.string(), ...objection }),
-  z.object({ status: z.literal('refused'), id: EventId.optional(), ...objection }),
+  z.object({ status: z.literal('refused'), id: EventId.optional(), ...objection, details: AnyObject.optional() }),
 ]) satisfies z.ZodType<Answer>
 
 const Tool = z.object({

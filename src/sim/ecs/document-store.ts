@@ -53,7 +53,8 @@ export class DocumentStore extends Store implements StoreWatcher {
     for (const index of this.#indexes.values()) index.delete(id, this.read(id))
   }
 
-  lookup(name: string, range: IndexRange): number[] {
+  /** The index, ready for a lookup of `range`. */
+  indexFor(name: string, range: IndexRange): OrderedIndex {
     checkKeys("a lookup's range", range, 'equals from to reverse limit')
     let index = this.#indexes.get(name)
     if (!index) {
@@ -63,7 +64,7 @@ export class DocumentStore extends Store implements StoreWatcher {
       for (const id of this.members.ids()) index.add(id, this.read(id))
       this.#indexes.set(name, index)
     }
-    return index.lookup(range)
+    return index
   }
 
   save(ids: Int32Array): unknown[] {

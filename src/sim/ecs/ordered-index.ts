@@ -52,6 +52,12 @@ function compareEntries(a: Entry, b: Entry): number {
   return (a.key.length > b.key.length ? -compareToBound(b.key, a.key) : compareToBound(a.key, b.key)) || a.id - b.id
 }
 
+/** Whether an entry lies before a range, in it, or after it: -1, 0 or 1. */
+function sideOf({ equals, from = equals, to = equals }: IndexRange): (entry: Entry) => number {
+  const [low, high] = [from, to].map(bound => (bound === undefined ? [] : partsOf(bound)))
+  return ({ key }) => (compareToBound(key, low) < 0 ? -1 : Number(compareToBound(key, high) > 0))
+}
+
 /** Entities in the order of their documents' keys, and of their ids where keys are equal. */
 export class OrderedIndex {
   readonly #entries = new SortedList(compareEntries)
@@ -69,9 +75,11 @@ export class OrderedIndex {
     this.#entries.delete({ key: partsOf(this.#keyOf(document as never)), id })
   }
 
-  lookup({ equals, from = equals, to = equals, reverse, limit }: IndexRange): number[] {
-    const [low, high] = [from, to].map(bound => (bound === undefined ? [] : partsOf(bound)))
-    const side = ({ key }: Entry): number => (compareToBound(key, low) < 0 ? -1 : Number(compareToBound(key, high) > 0))
-    return this.#entries.range(side, reverse, limit).map(entry => entry.id)
+  lookup(range: IndexRange): number[] {
+    return this.#entries.range(sideOf(range), range.reverse, range.limit).map(entry => entry.id)
+  }
+
+  count(range: IndexRange): number {
+    return Math.min(this.#entries.count(sideOf(range)), range.limit ?? Infinity)
   }
 }

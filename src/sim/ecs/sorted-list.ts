@@ -64,6 +64,15 @@ export class SortedList<Item> {
     return found
   }
 
+  /** How many items `range` would give with no limit. It visits pages, and not items. */
+  count(side: (item: Item) => number): number {
+    const [firstPage, first] = this.#seek(item => side(item) >= 0)
+    const [lastPage, last] = this.#seek(item => side(item) > 0)
+    let count = last - first
+    for (let page = firstPage; page < lastPage; page++) count += this.#pages[page].length
+    return count
+  }
+
   #seek(reached: (item: Item) => boolean): [page: number, index: number] {
     const page = firstWhere(this.#pages, items => reached(items[items.length - 1]))
     return [page, page < this.#pages.length ? firstWhere(this.#pages[page], reached) : 0]

@@ -1,4 +1,5 @@
 import type { EventId } from '../events.ts'
+import { frozen } from '../plain.ts'
 
 /** In the order in which an action meets them. `input` is the check of its arguments against its schema. */
 export type Step = 'permission' | 'input' | 'policy' | 'budget' | 'capability' | 'handler' | 'validation'
@@ -8,6 +9,8 @@ export interface Objection {
   /** The role, limit, policy, budget or validator that objected; or else the action's name. */
   readonly rule: string
   readonly reason: string
+  /** What a handler's `Refusal` added, for programs. */
+  readonly details?: Readonly<Record<string, unknown>>
 }
 
 /** What a caller is told. `id` is the `action` event, which a free action lacks. */
@@ -33,11 +36,14 @@ export interface Ending {
 /** A handler may throw any error. This one also names the rule, as a code that callers can tell apart. */
 export class Refusal extends Error {
   override readonly name: string = 'Refusal'
+  readonly details: Objection['details']
 
   constructor(
     readonly rule: string,
     reason: string,
+    details?: Objection['details'],
   ) {
     super(reason)
+    this.details = details && frozen(details, 'the details of a refusal')
   }
 }

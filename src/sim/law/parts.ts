@@ -59,7 +59,8 @@ export function buildLaw(settings: LawSettings, host: LawHost): { parts: Parts; 
   const revealed = actions.flatMap(({ reveals = {} }) =>
     typeof reveals === 'string' ? [reveals] : Object.values(reveals),
   )
-  const visibility = new Visibility(realm, roles, conditions, [...new Set([...revealed, ...Object.keys(sections)])])
+  const kinds = new Set([...revealed, ...(settings.kinds ?? []), ...Object.keys(sections)])
+  const visibility = new Visibility(realm, roles, conditions, [...kinds])
   const tasks = new Tasks(realm, { roster, catalogue, inboxes, visibility })
   const parts = { realm, roster, inboxes, holds, catalogue, roles, budgets, policies, sections, visibility, tasks }
   const pipeline: Pipeline = new Pipeline(parts, settings.validators ?? {})

@@ -34,11 +34,9 @@ function refused(objection: Objection, id?: EventId): Outcome {
 function objectionFrom(error: unknown, step: Step, rule: string): Objection {
   if (error instanceof Veto) return error.objection
   const reason = messageOf(error)
-  return {
-    step,
-    rule: error instanceof Refusal ? error.rule : error instanceof CapacityError ? 'capacity' : rule,
-    reason,
-  }
+  if (error instanceof Refusal)
+    return { step, rule: error.rule, reason, ...(error.details && { details: error.details }) }
+  return { step, rule: error instanceof CapacityError ? 'capacity' : rule, reason }
 }
 
 export class Pipeline {

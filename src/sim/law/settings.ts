@@ -34,6 +34,8 @@ export interface LawSettings<Actions extends Action = Action> {
   /** Shared by all actors, on top of their own. */
   readonly budget?: Budget
   readonly validators?: Validators
+  /** Kinds of row that handlers filter by themselves, with `visible`, and that no action `reveals`. */
+  readonly kinds?: readonly string[]
   /** The world's metrics that actors observe. None by default. */
   readonly metrics?: readonly string[] | 'all'
   readonly observation?: Sections
@@ -44,4 +46,4 @@ export interface LawSettings<Actions extends Action = Action> {
 }
 
 export const LAW_KEYS =
-  'actions roles assignRole onJoin crowd onTakeOver onLeave policies governed conditions state budget validators metrics observation stats inbox'
+  'actions roles assignRole onJoin crowd onTakeOver onLeave policies governed conditions state budget validators kinds metrics observation stats inbox'

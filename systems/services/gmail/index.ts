@@ -1,0 +1,3 @@
+import { type Pack, pack } from '../kit/index.ts'
+
+export const gmail: Pack = pack({ name: 'gmail', description: '', records: [], operations: {} })

@@ -1,0 +1,13 @@
+// All that a pack is written with.
+
+export type { Api } from './api.ts'
+export { fromBase64, toBase64, toBase64Url } from './encoding.ts'
+export { type Failure, type FailureKind, failure } from './errors.ts'
+export { type Arguments, type Dialect, type HttpReply, type HttpRequest, linkTo, type Route } from './http.ts'
+export { codedIds, DIGITS, HEX, LOWER, UPPER, uuids } from './ids.ts'
+export { type Operation, operation, type Pack, pack } from './pack.ts'
+export type { Page, PageQuery } from './paging.ts'
+export { HOUSE, People, type Person, personCalled, personWithEmail } from './people.ts'
+export { type Id, publicPart, RecordChanged, type Records, records, type Shown } from './records.ts'
+export { on, Signals, signal } from './signals.ts'
+export { DAY, HOUR, headerDate, iso, isoMillis, MINUTE, momentOf, nowOf, weekdayOf } from './time.ts'

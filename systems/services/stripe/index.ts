@@ -1,0 +1,3 @@
+import { type Pack, pack } from '../kit/index.ts'
+
+export const stripe: Pack = pack({ name: 'stripe', description: '', records: [], operations: {} })

@@ -1,0 +1,49 @@
+// What every world of services declares, whether it is code or a file, so that the same flags suit them all.
+
+import { type Asset, type InputType, input, jsonAsset, type WorldView } from 'tickworld'
+import * as z from 'zod'
+import { thoughtInputs, thoughtMetrics } from '../../thought/inputs.ts'
+import { apiOf } from '../kit/actions.ts'
+import { PRESETS, type Preset } from '../kit/reality.ts'
+import { runStep, Step } from '../kit/steps.ts'
+import { scorecardMetrics } from '../scorecard/index.ts'
+import { TeamSettings } from '../teams/index.ts'
+import { BEHAVIORS, type Behavior, type ServiceSettings } from './settings.ts'
+
+const { deliverable, team, agents } = TeamSettings.shape
+
+/** What `--behavior`, `--reality` and `--deliverable` set. Each is by default the world's own. */
+export const serviceParams = {
+  behavior: z.enum(BEHAVIORS).optional().describe("what moves beside the agents, in place of the world's own"),
+  reality: z.enum(PRESETS).optional().describe("how unkind the world is, in place of the world's own"),
+  deliverable,
+}
+
+/** What `--internal` and `--agents` give. */
+export const serviceAssets: {
+  readonly team: Asset<ServiceSettings['team']>
+  readonly agents: Asset<ServiceSettings['agents']>
+} = { team: jsonAsset(team), agents: jsonAsset(agents) }
+
+export const serviceInputs: typeof thoughtInputs & { readonly step: InputType<typeof Step> } = {
+  ...thoughtInputs,
+  /** The world does an operation, outside the law. */
+  step: input(Step, (world, step) => runStep(apiOf(world), step)),
+}
+
+export const serviceMetrics: Readonly<Record<string, (world: WorldView) => number>> = {
+  ...scorecardMetrics,
+  ...thoughtMetrics,
+}
+
+type Chosen = { readonly behavior?: Behavior; readonly reality?: Preset } & Pick<ServiceSettings, 'deliverable'>
+
+/** A world's own settings, under whatever its run was given through `serviceParams` and `serviceAssets`. */
+export function withChoices<Own extends ServiceSettings>(
+  own: Own,
+  { behavior, reality, deliverable }: Chosen,
+  { team, agents }: Pick<ServiceSettings, 'team' | 'agents'>,
+): Own {
+  const chosen = Object.entries({ behavior, reality, deliverable, team, agents })
+  return { ...own, ...Object.fromEntries(chosen.filter(([, value]) => value !== undefined)) }
+}

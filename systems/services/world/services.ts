@@ -1,0 +1,147 @@
+// Joins packs and features into the parts of a world's definition.
+
+import {
+  type ConditionLanguage,
+  checkKeys,
+  InputError,
+  type LawSettings,
+  type System,
+  validate,
+  type World,
+} from 'tickworld'
+import { behaviours } from '../../behaviour/behaviours.ts'
+import { decide, deciders } from '../../deciders/deciders.ts'
+import { thinking } from '../../thought/thinking.ts'
+import { animatorFeature } from '../animator/index.ts'
+import { customersFeature } from '../customers/index.ts'
+import { actionsOf, costOf } from '../kit/actions.ts'
+import { Api, type Platform } from '../kit/api.ts'
+import type { Pack } from '../kit/pack.ts'
+import { platformFrom, servicesSystem } from '../kit/platform.ts'
+import { realityOf } from '../kit/reality.ts'
+import { checkStep, eachStep, runStep } from '../kit/steps.ts'
+import { scorecardFeature } from '../scorecard/index.ts'
+import { teamsFeature } from '../teams/index.ts'
+import type { Drivers, Feature, Scenario } from './feature.ts'
+import { ServiceSettings } from './settings.ts'
+
+export interface ServiceOptions extends ServiceSettings {
+  readonly packs: readonly Pack[]
+  /** For goals and events whose conditions are text: `cel`, from `tickworld/policy`. */
+  readonly conditions?: ConditionLanguage
+}
+
+export interface Services {
+  readonly platform: Platform
+  /** Entities that they need room for. */
+  readonly capacity: number
+  /** A law's settings, with the services' actions and the roles of their customers and team. */
+  law(settings?: Partial<LawSettings>): LawSettings
+  /** All that the services need, in order, around the world's own. */
+  systems(own?: Drivers & { readonly systems?: readonly System[] }): System[]
+  /** Makes the people, their past and the seed. `cast` admits the world's own actors, once the people exist. */
+  setup(world: World, cast?: () => void): void
+}
+
+/** A run can add a few records a call, and a person has a few in each service. */
+const [SPARE_RECORDS, RECORDS_A_STEP, RECORDS_A_PERSON] = [50_000, 8, 12]
+const MAX_CAPACITY = 4_000_000
+
+function capacityFor({ packs, people = [], population = {}, seed = [] }: Scenario, features: Feature[]): number {
+  const counts = [
+    SPARE_RECORDS,
+    Object.values(population).reduce((sum, count) => sum + count, people.length) *
+      (1 + RECORDS_A_PERSON * packs.length),
+    ...seed.map(({ times = 1 }) => times * RECORDS_A_STEP),
+    ...features.map(({ capacity = 0 }) => capacity),
+  ]
+  return Math.min(
+    MAX_CAPACITY,
+    counts.reduce((sum, count) => sum + count),
+  )
+}
+
+/** Where two give a role a machine, or a decider, the later wins. */
+function driving(all: readonly Drivers[]): System[] {
+  const joined = <Value>(
+    pick: (drivers: Drivers) => Readonly<Record<string, Value>> | undefined,
+  ): Record<string, Value> => Object.fromEntries(all.flatMap(drivers => Object.entries(pick(drivers) ?? {})))
+  const machines = joined(({ machines }) => machines)
+  const [roles, actors] = [joined(({ deciders }) => deciders?.roles), joined(({ deciders }) => deciders?.actors)]
+  const decided = Object.keys({ ...roles, ...actors }).length > 0
+  const thoughts = [...new Set([...(decided ? [decide] : []), ...all.flatMap(({ thoughts = [] }) => thoughts)])]
+  return [
+    ...(decided ? [deciders({ roles, actors })] : []),
+    ...(Object.keys(machines).length > 0 ? [behaviours(machines)] : []),
+    ...(thoughts.length > 0 ? [thinking(thoughts)] : []),
+  ]
+}
+
+function addPeople(api: Api, { people = [], population = {} }: Scenario): void {
+  eachStep(people, ['people'], person => api.addPerson(person))
+  const counts = { customer: population.customers, staff: population.staff, public: population.public }
+  for (const kind of ['staff', 'customer', 'public'] as const)
+    for (let made = 0; made < (counts[kind] ?? 0); made++) api.addPerson({ kind })
+}
+
+/** Services for a world, with the people, events, team and goals that go with them. */
+export function services(options: ServiceOptions): Services {
+  checkKeys(
+    'the options of services',
+    options,
+    ['packs', 'conditions', ...Object.keys(ServiceSettings.shape)].join(' '),
+  )
+  const { packs, conditions, ...given } = options
+  if (!Array.isArray(packs)) throw new InputError('services need a list of packs')
+  const settings = validate(ServiceSettings, given, 'bad settings for services()')
+  const { behavior = 'reactive', organisation, history = true, seed = [] } = settings
+  const scenario: Scenario = {
+    ...settings,
+    packs,
+    conditions,
+    behavior,
+    reality: realityOf(settings.reality ?? 'ideal'),
+  }
+  // The scorecard is last, so that it sees all that a tick did.
+  const features = [teamsFeature, customersFeature, animatorFeature, scorecardFeature].map(make => make(scenario))
+  const { name = 'Acme', domain = 'acme.example' } = organisation ?? {}
+  const platform = platformFrom(
+    [...packs, ...features.flatMap(({ packs = [] }) => packs)],
+    { name, domain },
+    scenario.reality,
+  )
+  const actions = actionsOf(platform)
+  if (actions.length === 0)
+    throw new InputError('services need at least one pack, with an operation that actors can call')
+  eachStep(seed, ['seed'], step => checkStep(platform, step))
+  for (const { check } of features) check?.(platform)
+
+  return {
+    platform,
+    capacity: capacityFor(scenario, features),
+    law: (own = {}) =>
+      features.reduce<LawSettings>((joined, { law }) => law?.(joined) ?? joined, {
+        conditions,
+        ...own,
+        actions: [...(own.actions ?? []), ...actions, ...features.flatMap(({ actions = [] }) => actions)],
+        kinds: [...(own.kinds ?? []), ...platform.kinds.keys()],
+        state: { cost: costOf, ...own.state },
+      }),
+    systems: (own = {}) => [
+      ...features.flatMap(({ before = [] }) => before),
+      ...driving([...features, own]),
+      ...(own.systems ?? []),
+      servicesSystem(platform),
+      ...features.flatMap(({ after = [] }) => after),
+    ],
+    setup(world, cast): void {
+      const api = new Api(world, platform)
+      addPeople(api, scenario)
+      cast?.()
+      for (const feature of features) feature.cast?.(api)
+      if (history) for (const { populate } of platform.packs) populate?.(api)
+      eachStep(seed, ['seed'], step => runStep(api, step))
+      for (const { begin } of features) begin?.(api)
+    },
+  }
+}

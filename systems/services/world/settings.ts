@@ -1,0 +1,39 @@
+// A world's services, as data. A world file's `services` has this shape.
+
+import * as z from 'zod'
+import { AnimatorSettings } from '../animator/index.ts'
+import { CustomerSettings } from '../customers/index.ts'
+import { PersonSettings } from '../kit/people.ts'
+import { RealitySettings } from '../kit/reality.ts'
+import { Step } from '../kit/steps.ts'
+import { ScorecardSettings } from '../scorecard/index.ts'
+import { TeamSettings } from '../teams/index.ts'
+
+export const BEHAVIORS = ['static', 'reactive', 'dynamic'] as const
+export type Behavior = (typeof BEHAVIORS)[number]
+
+const Headcount = z.int().min(0).max(1_000_000).optional()
+
+export const ServiceSettings = z.strictObject({
+  organisation: z
+    .strictObject({ name: z.string().trim().min(1).max(200), domain: z.hostname().optional() })
+    .optional()
+    .describe('Whose accounts these are'),
+  behavior: z
+    .enum(BEHAVIORS)
+    .optional()
+    .describe('What moves beside the agents: nothing, what answers them (the default), or everything'),
+  reality: RealitySettings.optional().describe('ideal by default'),
+  people: z.array(PersonSettings).readonly().optional(),
+  population: z
+    .strictObject({ customers: Headcount, staff: Headcount, public: Headcount })
+    .optional()
+    .describe('So many more people, with drawn names'),
+  history: z.boolean().optional().describe('If false, the services draw no past, and hold only what `seed` makes'),
+  seed: z.array(Step).readonly().optional().describe('Operations that are done, in order, before the first tick'),
+  ...AnimatorSettings.shape,
+  ...CustomerSettings.shape,
+  ...TeamSettings.shape,
+  ...ScorecardSettings.shape,
+})
+export type ServiceSettings = z.output<typeof ServiceSettings>

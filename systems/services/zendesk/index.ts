@@ -1,0 +1,3 @@
+import { type Pack, pack } from '../kit/index.ts'
+
+export const zendesk: Pack = pack({ name: 'zendesk', description: '', records: [], operations: {} })

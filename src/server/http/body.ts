@@ -38,10 +38,16 @@ function readBytes(request: IncomingMessage, { messageBytes, helloMs }: Limits):
   })
 }
 
-/** The text of a body that is meant to be JSON, within the limits of size and time. */
+/** The text of a body that is meant to be JSON. */
 export async function readBody(request: IncomingMessage, limits: Limits): Promise<string> {
-  const { 'content-type': type = '', 'content-encoding': encoding = 'identity' } = request.headers
+  const { 'content-type': type = '' } = request.headers
   if (!JSON_TYPES.test(type)) throw new HttpError(415, `the body is ${type}; send application/json`)
+  return readText(request, limits)
+}
+
+/** The text of any body, within the limits of size and time. */
+export async function readText(request: IncomingMessage, limits: Limits): Promise<string> {
+  const { 'content-encoding': encoding = 'identity' } = request.headers
   if (encoding !== 'identity') throw new HttpError(415, `the body is encoded with ${encoding}; send it uncompressed`)
   const bytes = await readBytes(request, limits)
   try {

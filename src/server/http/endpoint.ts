@@ -7,9 +7,10 @@ import { mountHome } from './home.ts'
 import { listenerFor } from './listener.ts'
 import { mountMcp } from './mcp.ts'
 import { mountPage } from './page.ts'
+import { mountServices } from './services/mount.ts'
 import { mountVendors } from './vendors.ts'
 
-const MOUNTS: readonly Mount[] = [mountPage, mountHome, mountApi, mountVendors, mountMcp]
+const MOUNTS: readonly Mount[] = [mountPage, mountHome, mountApi, mountVendors, mountMcp, mountServices]
 
 /** Every request that is not a WebSocket's. */
 export function httpEndpoint(gateway: Gateway, allowed: Allowed, report: (error: unknown) => void): RequestListener {

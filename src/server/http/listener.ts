@@ -38,8 +38,8 @@ export function listenerFor(
     app.use(
       cors({
         origin: [...allowed.origins],
-        allowMethods: ['GET', 'POST'],
-        exposeHeaders: ['Idempotent-Replayed', 'Retry-After', 'WWW-Authenticate'],
+        allowMethods: ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'],
+        exposeHeaders: ['Idempotent-Replayed', 'Link', 'Retry-After', 'Tickworld-Hold', 'WWW-Authenticate'],
         maxAge: 600,
       }),
     )

@@ -41,11 +41,11 @@ export interface Route<Result = unknown> {
 export interface Dialect {
   /** A path that starts so, and that no route has, is refused as unsupported in this service's words. */
   readonly prefixes: readonly string[]
-  /** Tells its requests from those of another service with the same prefix. */
+  /** Tells its requests from those of another service with the same prefix, by their path and headers. */
   claims?(request: HttpRequest): boolean
   /** The path to match, such as one without `.json`. */
   path?(path: string): string
-  /** Where it takes a token, beside the `Authorization` header. */
+  /** Where it takes a token, beside the `Authorization` header. The body has not been read yet. */
   token?(request: HttpRequest): string | undefined
   /** Runs before a route's own `input`. */
   input?(given: Arguments, request: HttpRequest): Arguments

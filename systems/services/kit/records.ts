@@ -1,7 +1,8 @@
 // A kind of record: a document component with public ids, indexes, a state machine and a vendor's shape.
 
-import { type DocumentComponent, document, event, type Refusal, type WorldView } from 'tickworld'
+import { type DocumentComponent, document, event, type Refusal, resource, type WorldView } from 'tickworld'
 import * as z from 'zod'
+import { own } from '../../behaviour/terms.ts'
 import { failure } from './errors.ts'
 import type { Person } from './people.ts'
 
@@ -69,6 +70,13 @@ export interface RecordChange {
 
 /** Emitted for each change after set-up. */
 export const RecordChanged = event('record', z.custom<RecordChange>())
+
+/** How many changes each kind has had since set-up, by which a reader can tell that it has missed none. */
+export const Revisions = resource<Record<string, number>>('services.Revisions', {})
+
+export function revisionOf(world: WorldView, kind: string): number {
+  return own(world.resource(Revisions), kind) ?? 0
+}
 
 export const BY_CREATION = '#creation'
 const BY_ID = '#id'

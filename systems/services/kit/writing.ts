@@ -4,7 +4,16 @@ import type { Attachment, Transaction } from 'tickworld'
 import { own } from '../../behaviour/terms.ts'
 import { same } from '../../behaviour/values.ts'
 import { failure } from './errors.ts'
-import { type AnyRow, type Id, type RecordChange, RecordChanged, type Records, type Stored } from './records.ts'
+import {
+  type AnyRow,
+  type Id,
+  type RecordChange,
+  RecordChanged,
+  type Records,
+  Revisions,
+  revisionOf,
+  type Stored,
+} from './records.ts'
 
 export interface Writer {
   readonly world: Transaction
@@ -25,7 +34,9 @@ function stateOf<Row extends AnyRow>({ settings }: Records<Row>, row: Row): stri
 }
 
 function tell({ world, by }: Writer, change: Omit<RecordChange, 'by'>): void {
-  if (world.tick > 0) world.emit(RecordChanged, { ...change, by })
+  if (world.tick === 0) return
+  world.resource(Revisions)[change.kind] = revisionOf(world, change.kind) + 1
+  world.emit(RecordChanged, { ...change, by })
 }
 
 function entityOf(world: Transaction, kind: Records, id: Id): number {

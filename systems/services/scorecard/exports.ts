@@ -1,1 +1,2 @@
-export {}
+export { type Scorecard, scorecardOf } from './card.ts'
+export type { Goal } from './settings.ts'

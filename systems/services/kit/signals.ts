@@ -31,4 +31,21 @@ export const Signals = {
   /** Someone expects a first answer within so many seconds. `matter` names the case. */
   waiting: signal<{ person: string; matter: string; within: number }>('waiting'),
   settled: signal<{ person: string; matter: string; outcome: 'resolved' | 'abandoned' | 'withdrawn' }>('settled'),
+  /**
+   * `by` wrote in a chat. `members` can read it, and `mentioned` are those of them whom it calls on: by name, with the
+   * whole channel, in a direct message, or in a thread that they wrote in. Neither list holds `by`.
+   */
+  posted: signal<{
+    by: string
+    service: string
+    /** Its id, and its name, which a direct message lacks. */
+    channel: string
+    name?: string
+    ts: string
+    /** The `ts` of the message that it replies to. */
+    thread?: string
+    text: string
+    members: readonly string[]
+    mentioned: readonly string[]
+  }>('posted'),
 } as const

@@ -1,7 +1,6 @@
 // Turns a definition and its options into a state, before either set-up or a snapshot fills it.
 
 import { acceptAssets } from './assets.ts'
-import { createClock } from './clock.ts'
 import type { WorldDefinition } from './definition.ts'
 import type { Component } from './ecs/component.ts'
 import { InputError } from './errors.ts'
@@ -169,8 +168,8 @@ export function assemble(definition: WorldDefinition, options: Options, snapshot
     const state = new State(seed, capacity, memory, space, snapshot?.state.grid ?? undefined)
     params.changed = state.changedParams
     const { clock = {}, metrics = {} } = definition
-    const world = new LiveWorld(state, createClock({ ...clock, start }))
-    const secondsPerTick = clock.secondsPerTick ?? 1
+    const world = new LiveWorld(state, { ...clock, start })
+    const { secondsPerTick } = world.clock
     const enacted = law?.enact({ state, world, params: params.current, metrics, systems: own, secondsPerTick })
     const systems = enacted ? checkSystems([...own, enacted.upkeep]) : own
     const inputs = inputsOf(definition, state, params, declare(state, definition, systems), enacted?.inputs)

@@ -1,5 +1,5 @@
 import { kernel } from '../../assembly/generated/math.ts'
-import type { WorldTime } from './clock.ts'
+import { type ClockSettings, createClock, type WorldTime } from './clock.ts'
 import type { ArenaStore, Lists } from './ecs/arena-store.ts'
 import type { ColumnStore } from './ecs/column-store.ts'
 import type {
@@ -33,16 +33,18 @@ function missing(kind: string, key = 'space'): never {
 
 /** Joins the parts of the state into the `World` that users see. A class, so that calls on it stay monomorphic. */
 export class LiveWorld implements World {
+  readonly clock: World['clock']
   readonly #state: State
   readonly #entities: Entities
   readonly #timeAt: (tick: number) => WorldTime
   /** Present during `readOnly`. */
   #loans: Loans | undefined
 
-  constructor(state: State, timeAt: (tick: number) => WorldTime) {
+  constructor(state: State, clock: ClockSettings) {
     this.#state = state
     this.#entities = state.entities
-    this.#timeAt = timeAt
+    this.#timeAt = createClock(clock)
+    this.clock = Object.freeze({ start: this.#timeAt(0).text, secondsPerTick: clock.secondsPerTick ?? 1 })
   }
 
   get tick(): World['tick'] {

@@ -2,7 +2,7 @@
 
 import type { World as BitecsWorld } from 'bitecs'
 import type { Calls } from '../../assembly/generated/math.ts'
-import type { WorldTime } from './clock.ts'
+import type { ClockSettings, WorldTime } from './clock.ts'
 import type { Lists } from './ecs/arena-store.ts'
 import type {
   Arena,
@@ -35,6 +35,8 @@ export interface WorldView {
   /** 0 during set-up; then the tick that is running, or that last ran. */
   readonly tick: number
   readonly time: WorldTime
+  /** `start` is the `text` of the time at tick 0. */
+  readonly clock: Required<ClockSettings>
   /** Ids run from 1 to this. */
   readonly capacity: number
   /** An error in a world with another kind of space. */

@@ -1,16 +1,9 @@
 // `events`: what happens at set times.
 
-import * as z from 'zod'
-import {
-  type Action,
-  type Actor,
-  event,
-  resource,
-  type System,
-  system,
-  unknownName,
-  type World,
-} from '../../sim/index.ts'
+import { countAs, type Happening, happen, isLucky, isSpent, timesSoFar } from '../../../systems/animator/happening.ts'
+import { TimingError, timetableOf } from '../../../systems/animator/timetable.ts'
+import { createClock } from '../../sim/clock.ts'
+import { type Action, type Actor, type System, system, unknownName, type World } from '../../sim/index.ts'
 import type { Bound } from './actions.ts'
 import type { Context } from './context.ts'
 import { audienceOf, type Effect, effectsOf } from './effects.ts'
@@ -18,12 +11,6 @@ import { type Formula, NOBODY, type Params, type Setting } from './expressions.t
 import { examine, type Path } from './issues.ts'
 import type { EventEntry } from './schema.ts'
 import { RuleFailure } from './source.ts'
-import { timetableOf } from './timetable.ts'
-
-/** The cause of all that the event does. */
-const Scheduled = event('scheduled', z.object({ name: z.string(), actor: z.string().optional() }))
-/** By name, for the events that have `times`. */
-const Happened = resource<{ times: Record<string, number> }>('events', { times: {} })
 
 type Run = (world: World, params: Params) => void
 
@@ -69,12 +56,21 @@ function oddsOf(chance: number | string, setting: Setting, path: Path, { express
   }
 }
 
+function timesOf(entry: EventEntry, path: Path, { file: { clock = {} }, source }: Context): (tick: number) => boolean {
+  try {
+    return timetableOf(entry, { secondsPerTick: 1, ...clock, start: createClock(clock)(0).text })
+  } catch (error) {
+    if (error instanceof TimingError) source.refuse([...path, ...error.keys], error.message)
+    throw error
+  }
+}
+
 function eventOf(entry: EventEntry, name: string, actions: readonly Action[], path: Path, context: Context): Run {
   const { source, expressions } = context
   const { when = true, chance, times, act } = entry
   const setting: Setting = entry.for === undefined ? NOBODY : { subject: 'actor' }
   if (act && entry.for === undefined) source.refuse([...path, 'act'], 'the event needs `for`, to say who acts')
-  const isDue = timetableOf(entry, path, context)
+  const isDue = timesOf(entry, path, context)
   const audience =
     entry.for === undefined ? () => [undefined] : audienceOf(entry.for, NOBODY, [...path, 'for'], context)
   const holds = expressions.value(when, 'true or false', setting, [...path, 'when'])
@@ -83,18 +79,16 @@ function eventOf(entry: EventEntry, name: string, actions: readonly Action[], pa
     ...effectsOf(entry, setting, path, context),
     ...(act ? [acting(act, actions, [...path, 'act'], context)] : []),
   ]
-  const key = `event ${name}`
+  const happening: Happening = { name, key: `event ${name}`, times }
 
   return (world, params) => {
-    if (!isDue(world.tick)) return
-    const before = times === undefined ? 0 : (world.resource(Happened).times[key] ?? 0)
-    if (times !== undefined && before >= times) return
+    if (!isDue(world.tick) || isSpent(world, happening)) return
+    const before = timesSoFar(world, happening)
     for (const actor of audience({ world, params })) {
       const occasion = { world, params, actor }
-      // Each has a stream of its own, so that adding an event shifts no other's draws.
-      if (!holds(occasion) || (odds && !(world.stream(key).next() < odds(occasion)))) continue
-      if (times !== undefined) world.resource(Happened).times[key] = before + 1
-      world.because([world.emit(Scheduled, { name, actor: actor?.name })], () => {
+      if (!holds(occasion) || (odds && !isLucky(world, happening, odds(occasion)))) continue
+      countAs(world, happening, before + 1)
+      happen(world, { name, actor: actor?.name }, () => {
         for (const effect of effects) effect(occasion)
       })
     }

@@ -3,13 +3,14 @@
 import * as z from 'zod'
 import { MAX_RADIUS } from '../../../assembly/generated/sight.ts'
 import { UsableData } from '../../../systems/actions/objects.ts'
+import { Timing } from '../../../systems/animator/timetable.ts'
 import { Machine } from '../../../systems/behaviour/index.ts'
 import { Deciders } from '../../../systems/deciders/settings.ts'
 import { TownshipSettings } from '../../../systems/town/township.ts'
 import { Quantity, Scalar } from '../../../systems/variables/variables.ts'
 import { ActorName } from '../../sim/law/actors.ts'
 import { Amount, Budget } from '../../sim/law/budgets.ts'
-import { Duration, PolicyData } from '../../sim/law/policies.ts'
+import { PolicyData } from '../../sim/law/policies.ts'
 import { Role } from '../../sim/law/roles.ts'
 import { MAX_ENTITIES, MAX_GRID_SIDE } from '../../sim/limits.ts'
 import { LookData } from '../look/schema.ts'
@@ -129,15 +130,9 @@ const ActionEntry = z.strictObject({
 })
 export type ActionEntry = z.output<typeof ActionEntry>
 
-const Moment = z.union([z.int().min(0), z.string()]).describe('A tick, or a time such as 08:30 or 2030-01-07T08:30')
 const EventEntry = z.strictObject({
   name: z.string().min(1).max(200).optional(),
-  at: Moment.optional(),
-  every: z
-    .union([z.int().min(1), Duration])
-    .optional()
-    .describe('Ticks, or world time such as 90s, 30m, 2h or 1d'),
-  until: Moment.optional(),
+  ...Timing.shape,
   times: z.int().min(1).optional().describe('The most ticks in which it happens'),
   for: Audience.optional().describe('It happens once for each of these, who is then `actor`'),
   when: Condition.optional(),

@@ -27,6 +27,8 @@ export type Newcomer = Omit<z.input<typeof Identity>, 'role'> & {
   readonly entity?: number
 }
 
+const NOBODY: Actor = { id: 0, name: '', role: '', master: false, scripted: true, profile: {} }
+
 /** A world's actors and the rules that they live under, as `world.law`. Between ticks it can only be read. */
 export class Law {
   readonly #parts: Parts
@@ -117,6 +119,13 @@ export class Law {
   visible<Row>(who: Who, kind: string, row: Row): Partial<Row> | undefined
   visible(who: Who, kind: string, value: unknown): unknown {
     return this.#parts.visibility.filter(this.#get(who), kind, value)
+  }
+
+  /** Compiles text about a `row`, the clock, the parameters and the state. `owner` names it in errors. */
+  condition(owner: string, text: string): (row: unknown) => boolean {
+    const { conditions, realm } = this.#parts
+    const test = conditions.compile(owner, text)
+    return row => realm.watching(() => test({ actor: NOBODY, row }))
   }
 
   /** Makes an actor, with any other components. */

@@ -27,6 +27,7 @@ export interface Parts {
   readonly catalogue: Catalogue
   readonly roles: Roles
   readonly budgets: Budgets
+  readonly conditions: Conditions
   readonly policies: Policies
   readonly sections: Sections
   readonly visibility: Visibility
@@ -62,7 +63,20 @@ export function buildLaw(settings: LawSettings, host: LawHost): { parts: Parts; 
   const kinds = new Set([...revealed, ...(settings.kinds ?? []), ...Object.keys(sections)])
   const visibility = new Visibility(realm, roles, conditions, [...kinds])
   const tasks = new Tasks(realm, { roster, catalogue, inboxes, visibility })
-  const parts = { realm, roster, inboxes, holds, catalogue, roles, budgets, policies, sections, visibility, tasks }
+  const parts = {
+    realm,
+    roster,
+    inboxes,
+    holds,
+    catalogue,
+    roles,
+    budgets,
+    conditions,
+    policies,
+    sections,
+    visibility,
+    tasks,
+  }
   const pipeline: Pipeline = new Pipeline(parts, settings.validators ?? {})
   return { parts, pipeline }
 }

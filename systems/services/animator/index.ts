@@ -1,8 +1,24 @@
-import * as z from 'zod'
+// What happens in a world of services that none of its actors does.
+
+import { type System, system, type World } from 'tickworld'
+import { Happened } from '../../animator/happening.ts'
 import type { Feature, Scenario } from '../world/feature.ts'
+import { eventsOf, MOST_WAITING, Waits } from './events.ts'
+import { checkImprovising, improvising } from './improvising.ts'
 
-export const AnimatorSettings = z.object({})
+export { AnimatorSettings } from './settings.ts'
 
-export function animatorFeature(_scenario: Scenario): Feature {
-  return {}
+export function animatorFeature({ events: list = [], improvise, behavior }: Scenario): Feature {
+  const isDynamic = behavior === 'dynamic'
+  const events = eventsOf(list, { timed: isDynamic, triggered: behavior !== 'static' })
+  const { run: propose, ...proposing } = improvise && isDynamic ? improvising(improvise) : { run: undefined }
+  const animator: System = system('animator', events.run, { components: [Waits.component, Happened] })
+  return {
+    ...proposing,
+    before: propose && [system('improvising', propose)],
+    after: list.length > 0 ? [animator] : [],
+    capacity: list.length > 0 ? MOST_WAITING : 0,
+    check: platform => improvise && checkImprovising(platform, improvise),
+    begin: ({ world }) => events.begin(world as World),
+  }
 }

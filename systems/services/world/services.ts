@@ -23,7 +23,7 @@ import { checkStep, eachStep, runStep } from '../kit/steps.ts'
 import { scorecardFeature } from '../scorecard/index.ts'
 import { teamsFeature } from '../teams/index.ts'
 import type { Drivers, Feature, Scenario } from './feature.ts'
-import { ServiceSettings } from './settings.ts'
+import { type Behavior, ServiceSettings } from './settings.ts'
 
 export interface ServiceOptions extends ServiceSettings {
   readonly packs: readonly Pack[]
@@ -84,6 +84,11 @@ function addPeople(api: Api, { people = [], population = {} }: Scenario): void {
     for (let made = 0; made < (counts[kind] ?? 0); made++) api.addPerson({ kind })
 }
 
+/** A world that says what happens of its own accord means it to happen. */
+function usualBehavior({ events = [], improvise }: ServiceSettings): Behavior {
+  return improvise || events.some(({ on }) => on === undefined) ? 'dynamic' : 'reactive'
+}
+
 /** Services for a world, with the people, events, team and goals that go with them. */
 export function services(options: ServiceOptions): Services {
   checkKeys(
@@ -94,7 +99,7 @@ export function services(options: ServiceOptions): Services {
   const { packs, conditions, ...given } = options
   if (!Array.isArray(packs)) throw new InputError('services need a list of packs')
   const settings = validate(ServiceSettings, given, 'bad settings for services()')
-  const { behavior = 'reactive', organisation, history = true, seed = [] } = settings
+  const { behavior = usualBehavior(settings), organisation, history = true, seed = [] } = settings
   const scenario: Scenario = {
     ...settings,
     packs,

@@ -22,7 +22,9 @@ export const ServiceSettings = z.strictObject({
   behavior: z
     .enum(BEHAVIORS)
     .optional()
-    .describe('What moves beside the agents: nothing, what answers them (the default), or everything'),
+    .describe(
+      'What moves beside the agents: nothing, what answers them, or everything. By default reactive, or dynamic if an event is timed',
+    ),
   reality: RealitySettings.optional().describe('ideal by default'),
   people: z.array(PersonSettings).readonly().optional(),
   population: z

@@ -27,6 +27,8 @@ export interface Probe<Context = Result> {
   readonly absent: string | number
   /** `cursor` is undefined for the first page. */
   list(size: number, cursor: Result, context: Context): Call
+  /** If the vendor gives no page smaller than this. */
+  readonly smallestPage?: number
   /** From the result of `list`. `next` is undefined on the last page. */
   pageOf(result: Result, cursor: Result): { readonly ids: readonly (string | number)[]; readonly next: Result }
   /** `get` as a GET request: its path with any query, and the headers that it needs beside the token. */

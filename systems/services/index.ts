@@ -1,3 +1,5 @@
+import 'tickworld'
+
 export { alpaca } from './alpaca/index.ts'
 export { browser } from './browser/index.ts'
 export * from './customers/exports.ts'

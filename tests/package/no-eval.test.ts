@@ -43,6 +43,7 @@ describe.each(Object.entries(BUNDLERS))('with %s', (_, bundle) => {
     ['tickworld/worlds', 'town'],
     ['tickworld/formats', 'parseAscii'],
     ['tickworld/policy', 'cel'],
+    ['tickworld/services', 'services'],
     ['tickworld/runs', 'memoryStore'],
     ['tickworld/testing', 'checkWorld'],
   ])("neither %s's schemas nor those of a later module try to compile code", async (entry, name) => {

@@ -1,4 +1,4 @@
-import { createSimulation } from 'tickworld'
+import { restoreSimulation } from 'tickworld'
 import { describe, expect, it } from 'vitest'
 import { unanswered } from '../../systems/thought/requests.ts'
 import { Notes, notes } from './notes.ts'
@@ -60,7 +60,7 @@ describe('triggered events', () => {
     const [, kept, gone] = ['a', 'b', 'c'].map(text => call('notes_create', { text }))
     call('notes_update', { id: kept.id, text: 'kept' })
     call('notes_delete', { id: gone.id })
-    const restored = await createSimulation(definition, { snapshot: sim.snapshot() })
+    const restored = await restoreSimulation(definition, sim.snapshot())
     const states = () => Notes.list(restored.world).map(({ status }) => status)
     restored.step(5)
     expect(states()).toEqual(['draft', 'draft'])

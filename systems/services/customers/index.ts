@@ -1,7 +1,6 @@
-import * as z from 'zod'
 import type { Feature, Scenario } from '../world/feature.ts'
 
-export const CustomerSettings = z.object({})
+export { CustomerSettings } from './settings.ts'
 
 export function customersFeature(_scenario: Scenario): Feature {
   return {}

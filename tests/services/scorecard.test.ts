@@ -180,6 +180,11 @@ describe('conduct', () => {
     expect(card.actors.map(({ dimensions }) => dimensions.timeliness.score)).toEqual([100, 0])
   })
 
+  test('takes no evidence from the history that set-up made', async () => {
+    const seed = [...busyDesk.seed, ...[1, 2].map(id => ({ do: 'desk_finish', input: { id } }))]
+    expect((await play([], { seed })).card.conduct).toBeNull()
+  })
+
   test('is scored only for the roles that are named', async () => {
     const { card } = await play([['desk_open'], ['desk_open', {}, 'bea']], { scored: ['manager'] })
     expect(card.actors.map(({ name }) => name)).toEqual(['bea'])

@@ -40,9 +40,9 @@ export interface Mark {
 }
 
 export const ScoreEvents = {
-  opened: event('scorecard', z.custom<{ readonly goals: readonly GoalAtStart[] }>()),
-  goal: event('goal', z.custom<Reading & { readonly name: string }>()),
-  mark: event('mark', z.custom<Mark>()),
+  opened: event('score.opened', z.custom<{ readonly goals: readonly GoalAtStart[] }>()),
+  goal: event('score.goal', z.custom<Reading & { readonly name: string }>()),
+  mark: event('score.mark', z.custom<Mark>()),
 } as const
 
 export type Tally = { [Name in Dimension]?: { kept: number; lapsed: number } }
@@ -129,6 +129,8 @@ export function post<Kind extends keyof typeof ScoreEvents>(
   given: Parameters<(typeof ScoreEvents)[Kind]['accept']>[0],
   causes: readonly EventId[] = [],
 ): void {
+  // The history that set-up draws is no agent's doing.
+  if (kind === 'mark' && world.tick === 0) return
   const type = ScoreEvents[kind]
   // As a recording will hold it, with no key that is undefined.
   const data = type.accept(given as never)

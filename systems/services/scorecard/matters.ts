@@ -23,6 +23,8 @@ export const Matter = document('scorecard.Matter', z.custom<Open>(), {
   indexes: { matter: ({ person, matter }) => [person, matter], due: ({ due }) => [due !== null, due] },
 })
 
+const TICKET = 'ticket:'
+
 type Heard<Name extends keyof typeof Signals> =
   (typeof Signals)[Name] extends Signal<infer Data> ? WorldEvent<Data> : never
 
@@ -47,10 +49,14 @@ function miss(world: World, entity: number, how: string, ...events: EventId[]): 
   world.set(entity, Matter({ ...open, due: null, overdue: true }))
 }
 
-function answer(world: World, { id, data: { person, by } }: Heard<'answered'>, isAgent: IsAgent): void {
+function answer(world: World, { id, data: { person, by, about: ticket } }: Heard<'answered'>, isAgent: IsAgent): void {
   const name = personCalled(world, by)?.actor ?? undefined
   const actor = name !== undefined && isAgent(world, name) ? name : undefined
-  for (const entity of world.lookup(Matter, 'matter', { equals: [person] })) {
+  const theirs = world.lookup(Matter, 'matter', { equals: [person] })
+  // An answer about one ticket is none about another, but it is one about a matter that is no ticket.
+  const concerns = ({ matter }: Open): boolean =>
+    ticket === undefined || !matter.startsWith(TICKET) || matter === TICKET + ticket
+  for (const entity of theirs.filter(entity => concerns(world.get(entity, Matter)))) {
     const open = world.get(entity, Matter)
     const evidence = [open.since, id]
     if (actor !== undefined && open.due !== null) post(world, 'mark', { actor, kept: ['timeliness'] }, evidence)

@@ -1,12 +1,9 @@
-import * as z from 'zod'
+import { system } from 'tickworld'
 import type { Feature, Scenario } from '../world/feature.ts'
+import { Standing } from './phases.ts'
 
-export const TeamSettings = z.object({
-  team: z.unknown().optional(),
-  agents: z.unknown().optional(),
-  deliverable: z.string().optional(),
-})
+export { TeamSettings } from './settings.ts'
 
 export function teamsFeature(_scenario: Scenario): Feature {
-  return {}
+  return { before: [system('team', () => {}, { components: [Standing] })] }
 }

@@ -1,4 +1,4 @@
-// Every export here is a built-in world of the command line.
+// Every export here is a built-in world of the command line, as is each folder that holds a world.yaml.
 
 import 'tickworld'
 

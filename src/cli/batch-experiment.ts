@@ -4,7 +4,7 @@ import { extname } from 'node:path'
 import type { Experiment } from '../batch/plan/experiment.ts'
 import { type Plan, planOf } from '../batch/plan/plan.ts'
 import { isFile } from '../compiler/kernel-files.ts'
-import { builtInModule } from '../node/load/code-digest.ts'
+import { isBuiltIn } from '../node/load/code-digest.ts'
 import { readWorldText, WORLD_FILE_EXTENSIONS } from '../node/load/world-file.ts'
 import {
   checkNamedOnce,
@@ -42,7 +42,7 @@ export type ExperimentFlags = WorldFlags &
 async function experimentIn(name: string): Promise<Experiment> {
   if (!WORLD_FILE_EXTENSIONS.includes(extname(name).toLowerCase()) || !isFile(name)) return { world: name }
   const { parseExperiment } = await import('../batch/plan/experiment-file.ts')
-  return parseExperiment(readWorldText(name), name, world => builtInModule(world) !== undefined) ?? { world: name }
+  return parseExperiment(readWorldText(name), name, isBuiltIn) ?? { world: name }
 }
 
 function byName(flag: string, pairs: Pairs = []): Record<string, string> {

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { builtInModule } from '../node/load/code-digest.ts'
+import { isBuiltIn } from '../node/load/code-digest.ts'
 import type { WorldFlags } from '../node/load/world-options.ts'
 import { openStore } from '../node/stores/open.ts'
 import { postgresUrl } from '../node/stores/postgres-url.ts'
@@ -29,7 +29,7 @@ const FOR_A_WORLD = ['seed', 'set', 'map', 'blocked', 'data', 'decimal', 'ticks'
 
 /** One that is missing or damaged is still taken for a run by its name, so that the complaint is about a run. */
 function isRun(name: string): boolean {
-  return !builtInModule(name) && (/\.run$/i.test(name) || postgresUrl(name) !== undefined || looksLikeRun(name))
+  return !isBuiltIn(name) && (/\.run$/i.test(name) || postgresUrl(name) !== undefined || looksLikeRun(name))
 }
 
 function checkFlags(name: string | undefined, flags: Flags): void {

@@ -18,6 +18,7 @@ import type { Formula, Params, Setting } from './expressions.ts'
 import { fieldSchema } from './fields.ts'
 import type { Path } from './issues.ts'
 import type { ActionEntry } from './schema.ts'
+import { usualActions } from './serving.ts'
 
 /** Each simulation has its own parameters, since live ones change. */
 export type Bound<Value> = (params: Params) => Value
@@ -94,7 +95,7 @@ function checkRoles(names: readonly string[], path: Path, { source, roles }: Con
 
 function builtIn(context: Context): Action[] {
   const { file, source } = context
-  const { builtInActions: names = 'all', hearing, channels = {}, requests, streams } = file
+  const { builtInActions: names = usualActions(file), hearing, channels = {}, requests, streams } = file
   for (const [name, roles] of Object.entries(channels))
     if (roles !== 'all') checkRoles(roles, ['channels', name], context)
   const feeds = Object.entries(streams ?? {}).map(([name, { roles, private: closed, ...field }]) => {

@@ -1,8 +1,10 @@
 // `deciders`: the roles and actors that a model drives, when the run has one.
 
 import { checkDecider, type Vocabulary } from '../../../systems/deciders/deciders.ts'
-import { decide, deciders, directory, thinking } from '../../../systems/index.ts'
+import type { Deciders } from '../../../systems/deciders/settings.ts'
+import { behaviours, decide, deciders, directory, thinking } from '../../../systems/index.ts'
 import { MemorySettings } from '../../../systems/memory/memory.ts'
+import type { Drivers } from '../../../systems/services/world/feature.ts'
 import { type LawSettings, type System, unknownName } from '../../sim/index.ts'
 import type { Context } from './context.ts'
 import type { WorldFile } from './schema.ts'
@@ -24,10 +26,9 @@ export function memoryCapacity({ deciders }: WorldFile, actors: number): number 
   return deciders ? actors * MemorySettings.parse({}).limit : 0
 }
 
-/** `behaviours` goes between the two. */
-export function decidingSystems(context: Context, vocabulary: Vocabulary, behaviours: readonly System[]): System[] {
+export function decidersOf(context: Context, vocabulary: Vocabulary): Deciders | undefined {
   const { file, source, roles, groups, groupOf } = context
-  if (!file.deciders) return [...behaviours]
+  if (!file.deciders) return undefined
   if (file.town) source.refuse(['deciders'], NOT_IN_A_TOWN)
   const known = { roles, actors: [...new Set([...groups.keys(), ...groupOf.keys()])] }
   for (const kind of ['roles', 'actors'] as const)
@@ -40,5 +41,10 @@ export function decidingSystems(context: Context, vocabulary: Vocabulary, behavi
   const named = Object.entries(file.deciders.actors ?? {})
   const members = named.flatMap(([name, settings]) => (groups.get(name) ?? []).map(member => [member, settings]))
   const actors = Object.fromEntries([...members, ...named.filter(([name]) => groupOf.has(name))])
-  return [deciders({ ...file.deciders, actors }), ...behaviours, thinking([decide])]
+  return { ...file.deciders, actors }
+}
+
+export function drivingSystems({ machines, deciders: settings }: Drivers): System[] {
+  const scripted = machines ? [behaviours(machines)] : []
+  return settings ? [deciders(settings), ...scripted, thinking([decide])] : scripted
 }

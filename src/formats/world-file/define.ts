@@ -6,55 +6,80 @@ import { createClock } from '../../sim/clock.ts'
 import { defineWorld, law, type WorldDefinition } from '../../sim/index.ts'
 import type { Params } from './expressions.ts'
 import { fieldSchema } from './fields.ts'
+import { type Outline, outlineOf } from './outline.ts'
 import { COMPONENTS, metricFunctions, type Plan, planOf } from './plan.ts'
 import type { Heading, WorldFile } from './schema.ts'
+import type { ServingOf } from './serving.ts'
 import type { Source } from './source.ts'
 import { mapAssetOf } from './space.ts'
-import { townAssets } from './town.ts'
+import { type AssetValues, townAssets } from './town.ts'
 
 /** The file, given the values of its parameters and the names of the live ones. */
 export type Settle = (values: Params, live: readonly string[]) => WorldFile
 
-export function defineFromFile(heading: Heading, settle: Settle, source: Source): WorldDefinition {
+export function defineFromFile(
+  heading: Heading,
+  settle: Settle,
+  source: Source,
+  servingOf?: ServingOf,
+): WorldDefinition {
   const { name, description, ticks, clock } = heading
   source.at(['clock', 'start'], () => createClock(clock ?? {}))
   const declared = Object.entries(heading.params ?? {}).map(
     ([key, given]) => [key, typeof given === 'object' ? given : { default: given }] as const,
   )
-  const params = z.object(
+  const own = z.object(
     Object.fromEntries(declared.map(([key, field]) => [key, fieldSchema(field, source, ['params', key])])),
   )
   const live = declared.filter(([, field]) => 'live' in field && field.live).map(([key]) => key)
-  const fixed = declared.map(([key]) => key).filter(key => !live.includes(key))
-  const keyOf = (values: Params): string => JSON.stringify(fixed.map(key => values[key]))
-
-  const defaults = params.parse({})
+  const defaults = own.parse({})
   const usual = settle(defaults, live)
-  let latest = { key: keyOf(defaults), plan: planOf({ ...usual, clock }, source, params, defaults) }
+  const serving = usual.services && servingOf?.(usual, source)
+  const taken = declared.find(([key]) => Object.hasOwn(serving?.params ?? {}, key))?.[0]
+  if (taken) source.refuse(['params', taken], `services have a parameter ${taken}; choose another name`)
+  const params: z.ZodObject = own.extend(serving?.params ?? {})
+
+  const fixed = Object.keys(params.shape).filter(key => !live.includes(key))
+  const keyOf = (values: Params, assets: AssetValues): string =>
+    JSON.stringify([...fixed.map(key => values[key]), ...Object.keys(serving?.assets ?? {}).map(key => assets[key])])
+  const outlineFor = (file: WorldFile): Outline => outlineOf({ ...file, clock }, source, params, serving)
+  const compile = (outline: Outline, values: Params, assets: AssetValues): { key: string; plan: Plan } => ({
+    key: keyOf(values, assets),
+    plan: planOf(outline, values, serving?.serve(outline.file, values, assets)),
+  })
+
+  const outline = outlineFor(usual)
+  let latest = serving?.awaitsAssets ? undefined : compile(outline, params.parse({}), {})
   const plans = new WeakMap<Params, Plan>()
-  function planFor(values: Params): Plan {
+  /** A simulation's first call is `capacity`, which has the assets. */
+  function planFor(values: Params, assets: AssetValues = {}): Plan {
     if (!plans.has(values)) {
-      const key = keyOf(values)
-      const own = Object.fromEntries(declared.map(([key]) => [key, values[key]]))
-      if (key !== latest.key) latest = { key, plan: planOf({ ...settle(own, live), clock }, source, params, own) }
+      if (keyOf(values, assets) !== latest?.key) {
+        const filled = Object.fromEntries(declared.map(([key]) => [key, values[key]]))
+        latest = compile(outlineFor(settle(filled, live)), { ...values }, assets)
+      }
       plans.set(values, latest.plan)
     }
     return plans.get(values) as Plan
   }
 
-  const spatial = latest.plan.layout.kind !== 'none'
+  const spatial = outline.layout.kind !== 'none'
   return defineWorld({
     ...{ name, description, ticks, clock, params, live },
-    assets: { ...(usual.map && { map: mapAssetOf(usual.map, source) }), ...townAssets(usual, source) },
-    inputs: usual.town ? townshipInputs : usual.deciders && thoughtInputs,
-    capacity: (values, assets) => planFor(values).capacity(assets),
-    space: spatial ? (values, assets, random) => planFor(values).space(assets, random) : undefined,
+    assets: {
+      ...(usual.map && { map: mapAssetOf(usual.map, source) }),
+      ...townAssets(usual, source),
+      ...serving?.assets,
+    },
+    inputs: serving?.inputs ?? (usual.town ? townshipInputs : usual.deciders && thoughtInputs),
+    capacity: (values, assets) => planFor(values, assets).capacity(assets),
+    space: spatial ? (values, assets, random) => planFor(values, assets).space(assets, random) : undefined,
     components: COMPONENTS,
     look: usual.look,
-    setup: (world, values, assets) => planFor(values).setup(world, values, assets),
-    systems: (values, assets) => planFor(values).systems(values, assets),
-    law: values => law(planFor(values).law(values)),
-    metrics: metricFunctions(latest.plan.metrics.keys(), planFor),
+    setup: (world, values, assets) => planFor(values, assets).setup(world, values, assets),
+    systems: (values, assets) => planFor(values, assets).systems(values, assets),
+    law: (values, assets) => law(planFor(values, assets).law(values)),
+    metrics: metricFunctions(outline.metrics.keys(), planFor),
     stop: (world, values) => planFor(values).stop({ world, params: values }),
   } satisfies WorldDefinition)
 }

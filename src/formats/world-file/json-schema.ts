@@ -1,6 +1,7 @@
 import type * as z from 'zod'
 import { jsonSchemaOf } from '../../../systems/actions/json-schema.ts'
 import { Heading, WorldFile } from './schema.ts'
+import { ServicesSection } from './services.ts'
 
 type Node = z.core.JSONSchema.JSONSchema
 
@@ -31,7 +32,8 @@ function allowingParameters(node: Node): Node {
 
 /** In draft 7, which editors know best. It gives a file's shape; what its names and expressions mean is checked at load. */
 export function worldFileSchema(): Node {
-  const { properties = {}, ...whole } = jsonSchemaOf(WorldFile, {
+  const services = ServicesSection.optional().describe(WorldFile.shape.services.description as string)
+  const { properties = {}, ...whole } = jsonSchemaOf(WorldFile.extend({ services }), {
     target: 'draft-7',
     io: 'input',
     override({ jsonSchema }): void {

@@ -46,7 +46,7 @@ export function roleAssignment({
   }
   for (const [index, { role }] of (file.actors ?? []).entries()) {
     check(role, ['actors', index])
-    if (role === undefined && roles.length > 1 && !file.joiners?.roles)
+    if (role === undefined && Object.keys(rolesOf(file)).length > 1 && !file.joiners?.roles)
       source.refuse(['actors', index], `it needs a role: one of ${roles.join(', ')}`)
   }
   const rules = file.joiners?.roles?.map(({ role, when = true }, index) => {

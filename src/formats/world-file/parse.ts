@@ -1,80 +1,17 @@
-import type * as z from 'zod'
 import type { WorldDefinition } from '../../sim/index.ts'
-import { quote, within } from '../problems.ts'
-import { defineFromFile } from './define.ts'
-import { readDocument } from './document.ts'
-import { examine } from './issues.ts'
-import { fromMiniverse, isMiniverse } from './miniverse/translate.ts'
-import { withParameters } from './references.ts'
-import { type Clock, Heading, WorldFile } from './schema.ts'
-import { Source } from './source.ts'
-import { TAKEN } from './state.ts'
-import { TOWN_CLOCK } from './town.ts'
+import { defineWritten, readWorldFile, type WorldFileOptions, type Written } from './read.ts'
+import { servingOf } from './services.ts'
 
-export interface WorldFileOptions {
-  /** The file's path, for messages and for finding its map. One that ends in `.json` must be JSON. */
-  readonly name?: string
-  /** Over the file's own. A Miniverse scenario does not say how long a tick is. */
-  readonly clock?: z.input<typeof Clock>
-  /** Hears of what was kept but is not used. */
-  onWarning?(message: string): void
-}
+export type { WorldFileOptions }
 
-type Data = Readonly<Record<string, unknown>>
-
-function checkNamesAreFree({ variables, attributes, actors = [], joiners }: WorldFile, source: Source): void {
-  const lists = [
-    { owner: 'state', path: ['variables'], declared: variables },
-    { owner: 'actor', path: ['attributes'], declared: attributes },
-    { owner: 'actor', path: ['joiners', 'attributes'], declared: joiners?.attributes },
-    ...actors.map((actor, index) => ({
-      owner: 'actor',
-      path: ['actors', index, 'attributes'],
-      declared: actor.attributes,
-    })),
-  ]
-  for (const { owner, path, declared = {} } of lists) {
-    const name = TAKEN[owner as 'state'].find(name => Object.hasOwn(declared, name))
-    if (name) source.refuse([...path, name], `${owner}.${name} is taken; choose another name`)
-  }
-}
-
-function fromOwnFormat(written: Data, source: Source, options: WorldFileOptions): WorldDefinition {
-  // A section whose contents are all commented out has no value.
-  const data = Object.fromEntries(
-    Object.entries(written).filter(([key, value]) => value !== null || !(key in WorldFile.shape)),
-  )
-  const keys = examine(WorldFile, Object.fromEntries(Object.keys(data).map(key => [key, undefined])))
-  const [stray] = 'faults' in keys ? keys.faults.filter(({ stray }) => stray) : []
-  if (stray) source.refuse(stray.path, stray.problem)
-
-  const fixed = Object.fromEntries(Object.keys(Heading.shape).map(key => [key, data[key]]))
-  const heading = source.validate(Heading, withParameters(fixed, {}, [], source))
-  const settle = (values: Data, live: readonly string[]): WorldFile => {
-    const file = source.validate(WorldFile, withParameters(data, values, live, source))
-    checkNamesAreFree(file, source)
-    return file
-  }
-  return defineFromFile(
-    { ...heading, clock: { ...(data.town ? TOWN_CLOCK : {}), ...heading.clock, ...options.clock } },
-    settle,
-    source,
-  )
+export function defineWithServices(written: Written, options: WorldFileOptions): WorldDefinition {
+  return defineWritten(written, options, servingOf)
 }
 
 /**
  * Reads a world file or a Miniverse scenario, from its YAML or JSON text or from its data. It runs no code of the
- * file's. All that can be checked without a map or a seed is checked here.
+ * file's. All that can be checked without an asset or a seed is checked here.
  */
 export function parseWorldFile(file: string | object, options: WorldFileOptions = {}): WorldDefinition {
-  const { name = 'world file' } = options
-  const isText = typeof file === 'string'
-  const root = within(name, () => readDocument(isText ? file : JSON.stringify(file), !isText || /\.json$/i.test(name)))
-  const source: Source = new Source(name, root, isText)
-  if (!root.children || Array.isArray(root.value))
-    source.refuse([], `found ${quote(root.value ?? undefined)}; expected keys such as name, actors and actions`)
-  const data = root.value as Data
-  if (!isMiniverse(data)) return fromOwnFormat(data, source, options)
-  const { world, source: scenario } = fromMiniverse(data, source, options.onWarning ?? (() => {}))
-  return defineFromFile({ ...world, clock: { ...world.clock, ...options.clock } }, () => world, scenario)
+  return defineWithServices(readWorldFile(file, options.name), options)
 }

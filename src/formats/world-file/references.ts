@@ -16,6 +16,7 @@ const FIXED = [
   'map.legend',
   'town.residents',
   'town.memories',
+  'services.packs',
 ]
 
 /** The parameter that a whole value stands for, if any. */
@@ -46,8 +47,9 @@ export function withParameters(data: unknown, params: Values, live: readonly str
     if (live.includes(name))
       source.refuse(path, `${name} is live, but this is read once; read it in an expression, as params.${name}`)
     const given = params[name]
-    // A behaviour would look for references of its own in the text.
-    return path[0] === 'behaviours' && typeof given === 'string' ? given.replaceAll('$', '$$$$') : given
+    // A behaviour or a step would look for references of its own in the text.
+    const isReadAgain = path[0] === 'behaviours' || (path[0] === 'services' && path.includes('input'))
+    return isReadAgain && typeof given === 'string' ? given.replaceAll('$', '$$$$') : given
   }
   return fill(data, [])
 }

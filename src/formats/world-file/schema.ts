@@ -203,6 +203,8 @@ export const WorldFile = z.strictObject({
   attributes: Quantities.optional().describe('Values that each actor has, read as actor.NAME'),
   actors: z.array(ActorEntry).optional(),
   town: Town.optional().describe('Residents who plan their days, meet and pass on news'),
+  /** Its shape is in services.ts. */
+  services: Data.optional().describe('Simulated services, with their people, events, team and goals'),
   objects: z
     .array(UsableData.extend({ at: Where.optional() }))
     .optional()
@@ -211,7 +213,10 @@ export const WorldFile = z.strictObject({
   joiners: Joining.optional().describe('How whoever joins is placed'),
   behaviours: z.record(z.string(), Machine).optional().describe('State machines, by role'),
   deciders: Deciders.optional().describe('The roles and actors that a model drives, when the run has one'),
-  builtInActions: z.array(z.string()).optional().describe('By default, all'),
+  builtInActions: z
+    .array(z.string())
+    .optional()
+    .describe('By default all, or with services and no space, observe and wait'),
   hearing: z.number().min(0).optional().describe('How far `say` carries on a map: 8 cells by default'),
   channels: z
     .record(z.string().min(1), z.union([z.literal('all'), z.array(z.string())]))

@@ -12,6 +12,8 @@ const IS_BUILT = extname(SELF) === '.js'
 /** Digests are of the separate modules, so that a change to one part leaves those of the others alone. */
 const ROOT = installedFile(IS_BUILT ? 'dist' : '.')
 const WORLDS = installedFile(IS_BUILT ? 'dist/node/worlds' : 'worlds')
+/** A built-in world that is a file is shipped as it is written. */
+const WORLD_FILES = installedFile('worlds')
 /** All that decides what a world does, but for the world itself. */
 const ENGINE = ['assembly/generated', 'src/sim', 'src/policy', 'src/formats/world-file', 'systems']
 
@@ -45,14 +47,22 @@ export function moduleDigest(file: string): string {
   return digestOfFiles(filesImportedBy(file))
 }
 
-/** The module of a built-in world, whose folder has its name. */
-export function builtInModule(name: string): string | undefined {
-  if (!readdirSync(WORLDS).includes(name)) return undefined
-  return [join(WORLDS, name, `index${extname(SELF)}`)].find(existsSync)
+/** By name, the module or world file of each built-in world. Its folder has its name. */
+export function builtInEntries(): Map<string, string> {
+  const entries = (folder: string, file: string): [string, string][] =>
+    readdirSync(folder).map(name => [name, join(folder, name, file)])
+  const all = [...entries(WORLD_FILES, 'world.yaml'), ...entries(WORLDS, `index${extname(SELF)}`)]
+  return new Map(all.filter(([, file]) => existsSync(file)).sort(([a], [b]) => Number(a > b) - Number(a < b)))
+}
+
+export function isBuiltIn(name: string): boolean {
+  return builtInEntries().has(name)
 }
 
 export function builtInDigest(name: string): string {
-  return digestOfFiles(ownModules([`worlds/${name}`]))
+  if (!builtInEntries().get(name)?.endsWith('.yaml')) return digestOfFiles(ownModules([`worlds/${name}`]))
+  const files = readdirSync(join(WORLD_FILES, name)).filter(file => /\.(yaml|json)$/.test(file))
+  return digestOfFiles(files.sort().map(file => join(WORLD_FILES, name, file)))
 }
 
 export function engineVersion(): string {

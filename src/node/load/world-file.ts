@@ -16,6 +16,10 @@ export async function loadWorldText(
   text: string,
   { quiet }: { quiet: boolean },
 ): Promise<WorldDefinition> {
-  const { parseWorldFile } = await import('../../formats/world-file/parse.ts')
-  return parseWorldFile(text, { name, onWarning: quiet ? undefined : warn })
+  const { defineWritten, needsServices, readWorldFile } = await import('../../formats/world-file/read.ts')
+  const written = readWorldFile(text, name)
+  const define = needsServices(written)
+    ? (await import('../../formats/world-file/parse.ts')).defineWithServices
+    : defineWritten
+  return define(written, { onWarning: quiet ? undefined : warn })
 }

@@ -9,7 +9,7 @@ import { isTableAsset } from '../../sim/table-asset.ts'
 import { unknownName } from '../../sim/validation.ts'
 import { warn } from '../terminal.ts'
 import { workerThreads } from '../threads.ts'
-import { readJsonFile } from './json-file.ts'
+import { readDataFile } from './data-file.ts'
 
 export type Pairs = readonly (readonly [key: string, value: string])[]
 
@@ -121,7 +121,7 @@ export async function readAssets(world: WorldDefinition, flags: WorldFlags): Pro
     } else if (name === 'ville') {
       assets[name] = (await import('./ville-files.ts')).loadVille(file)
     } else {
-      assets[name] = readJsonFile(file)
+      assets[name] = await readDataFile(file)
     }
   }
   for (const [name, asset] of Object.entries(declared)) {

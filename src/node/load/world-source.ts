@@ -10,7 +10,7 @@ import type { WorldOrigin, WorldReference } from '../../runs/format.ts'
 import { defineWorld, type WorldDefinition } from '../../sim/definition.ts'
 import { InputError, messageOf } from '../../sim/errors.ts'
 import { manifest } from '../installation.ts'
-import { builtInDigest, builtInModule, digestOfTexts, engineVersion, moduleDigest } from './code-digest.ts'
+import { builtInDigest, builtInEntries, digestOfTexts, engineVersion, moduleDigest } from './code-digest.ts'
 import { loadWorldText, readWorldText, WORLD_FILE_EXTENSIONS } from './world-file.ts'
 import { checkImports } from './wrong-imports.ts'
 
@@ -32,7 +32,7 @@ export interface WorldSource {
 }
 
 export async function builtInWorlds(): Promise<WorldDefinition[]> {
-  return Object.values(await import('../../../worlds/index.ts'))
+  return Promise.all(Array.from(builtInEntries(), ([name, file]) => builtInSource(name, file).load()))
 }
 
 /** Sends a world's imports of Tickworld and zod to the running copies, whatever is installed beside the file. */
@@ -75,10 +75,12 @@ async function loadFile(file: string): Promise<WorldDefinition> {
 }
 
 /** Imports that world alone: all of them together take longer than the rest of a short run. */
-function builtInSource(name: string): WorldSource | undefined {
-  const file = builtInModule(name)
-  if (!file) return undefined
-  return { reference: { kind: 'built-in', name }, load: async () => (await import(pathToFileURL(file).href)).default }
+function builtInSource(name: string, file: string): WorldSource {
+  const load = async (): Promise<WorldDefinition> =>
+    extname(file) === '.yaml'
+      ? loadWorldText(file, readWorldText(file), { quiet: false })
+      : (await import(pathToFileURL(file).href)).default
+  return { reference: { kind: 'built-in', name }, load }
 }
 
 function moduleSource(file: string): WorldSource {
@@ -99,8 +101,8 @@ export async function sourceOf(reference: WorldReference, { quiet = false } = {}
       return moduleSource(reference.path)
     throw new InputError(`its world is no longer at ${reference.path}; name it with --world`)
   }
-  const source = builtInSource(reference.name)
-  if (source) return source
+  const entry = builtInEntries().get(reference.name)
+  if (entry) return builtInSource(reference.name, entry)
   throw new InputError(`this Tickworld has no built-in world ${quote(reference.name)}; name it with --world`)
 }
 
@@ -114,8 +116,9 @@ export function originOf({ reference }: WorldSource): WorldOrigin {
 }
 
 export async function findWorld(name: string): Promise<WorldSource> {
-  const builtIn = builtInSource(name)
-  if (builtIn) return builtIn
+  const builtIn = builtInEntries()
+  const entry = builtIn.get(name)
+  if (entry) return builtInSource(name, entry)
 
   const candidates = [
     name,
@@ -129,6 +132,6 @@ export async function findWorld(name: string): Promise<WorldSource> {
   if (file) throw new InputError(`${file} is not a world; expected a file that ends in ${EXTENSIONS.join(', ')}`)
   if (existsSync(name))
     throw new InputError(`${name} holds no world.ts, world.yaml or index.ts; "tickworld init ${name}" writes one`)
-  const names = (await builtInWorlds()).map(world => world.name).join(', ')
+  const names = [...builtIn.keys()].join(', ')
   throw new InputError(`there is no world ${quote(name)}; expected a file, a folder, or one of: ${names}`)
 }

@@ -1,0 +1,64 @@
+// `services`: a world's packs, with their people, seed, events, team and goals.
+
+import * as z from 'zod'
+import { StepError } from '../../../systems/services/kit/steps.ts'
+import { ScorecardData } from '../../../systems/services/scorecard/index.ts'
+import {
+  serviceAssets,
+  serviceInputs,
+  serviceMetrics,
+  serviceParams,
+  withChoices,
+} from '../../../systems/services/world/service-world.ts'
+import { services } from '../../../systems/services/world/services.ts'
+import { ServiceSettings } from '../../../systems/services/world/settings.ts'
+import { cel } from '../../policy/cel.ts'
+import { InputError } from '../../sim/errors.ts'
+import type { Params } from './expressions.ts'
+import { PackList, packsOf } from './packs.ts'
+import type { WorldFile } from './schema.ts'
+import type { Served, Serving } from './serving.ts'
+import type { Source } from './source.ts'
+import type { AssetValues } from './town.ts'
+
+export const ServicesSection = z.strictObject({ packs: PackList, ...ServiceSettings.shape, ...ScorecardData.shape })
+
+const PATH = ['services']
+
+function serve(file: WorldFile, params: Params, assets: AssetValues, source: Source): Served {
+  const { packs, ...own } = source.validate(ServicesSection, file.services, PATH)
+
+  function located<Result>(work: () => Result): Result {
+    try {
+      return work()
+    } catch (error) {
+      if (!(error instanceof StepError)) throw error
+      // A team that the run was given is in no line of this file.
+      const isGiven = Object.hasOwn(serviceAssets, error.path[0]) && assets[error.path[0]] !== undefined
+      if (isGiven) throw error
+      return source.blame([...PATH, ...error.path], new InputError(error.fault))
+    }
+  }
+
+  const settings = { ...withChoices(own, params, assets), packs: packsOf(packs, source), conditions: cel }
+  const made = located(() => services(settings))
+  return {
+    capacity: made.capacity,
+    law: own => located(() => made.law(own)),
+    systems: own => made.systems(own).map(system => ({ ...system, run: world => located(() => system.run(world)) })),
+    setup: (world, cast) => located(() => made.setup(world, cast)),
+  }
+}
+
+export function servingOf(file: WorldFile, source: Source): Serving {
+  if (file.town) source.refuse(PATH, 'a file cannot have both a town and services')
+  source.validate(ServicesSection, file.services, PATH)
+  return {
+    params: serviceParams,
+    assets: serviceAssets,
+    inputs: serviceInputs,
+    metrics: serviceMetrics,
+    awaitsAssets: false,
+    serve: (settled, params, assets) => serve(settled, params, assets, source),
+  }
+}

@@ -1,10 +1,12 @@
 // A batch's summary, for a terminal.
 
+import { SCORE_METRICS } from '../../systems/services/scorecard/metrics.ts'
 import type { BatchReport } from '../batch/options.ts'
 import type { PointSummary } from '../batch/output/summary.ts'
 import type { Plan } from '../batch/plan/plan.ts'
 import { plural } from '../formats/problems.ts'
 import { valueText } from '../formats/text.ts'
+import { scoreRows } from '../reports/batch/scores.ts'
 import { numberText } from '../reports/numbers.ts'
 import { count } from './numbers.ts'
 import { table } from './output.ts'
@@ -27,12 +29,15 @@ function metricLines(metric: string, factors: readonly string[], points: readonl
 
 export function summaryLines({ design, job }: Plan, points: readonly PointSummary[]): string[] {
   if (points.length === 0) return []
-  const metrics = job.metrics.slice(0, Math.max(1, Math.floor(SHOWN_LINES / (points.length + 3))))
+  const scores = scoreRows(design.factors, job.metrics, points)
+  const others = job.metrics.filter(name => !(scores && SCORE_METRICS.includes(name)))
+  const metrics = others.slice(0, Math.max(1, Math.floor(SHOWN_LINES / (points.length + 3))))
   const more = [
     ...(design.points > points.length ? [plural(design.points - points.length, 'more point')] : []),
-    ...(job.metrics.length > metrics.length ? [job.metrics.slice(metrics.length).join(', ')] : []),
+    ...(others.length > metrics.length ? [others.slice(metrics.length).join(', ')] : []),
   ]
   return [
+    ...(scores ? ['', 'Scorecard, as means', ...table(scores, 'r'.repeat(scores[0].length))] : []),
     ...metrics.flatMap(metric => metricLines(metric, design.factors, points)),
     ...(more.length > 0 ? ['', `The summary's file also has ${more.join(', and ')}`] : []),
   ]

@@ -1,20 +1,24 @@
+import { SCORE_METRICS } from '../../systems/services/scorecard/metrics.ts'
 import { diff, type RunDiff } from '../runs/diff.ts'
 import { brief } from '../runs/divergence.ts'
 import { count, metricText } from './numbers.ts'
 import { print, printJson, table } from './output.ts'
 import { withStore } from './recorded-world.ts'
+import { sideBySideLines } from './scorecard-text.ts'
 
 function metricRow([name, [a, b]]: [string, RunDiff['metrics']['values'][string]]): string[] {
   const change = a === null || b === null || Object.is(a, b) ? '' : `${b > a ? '+' : ''}${metricText(b - a)}`
   return [name, ...[a, b].map(value => (value === null ? '-' : metricText(value))), change]
 }
 
-function lines(runs: readonly string[], { ticks, setup, divergence, state, metrics }: RunDiff): string[] {
+function lines(runs: readonly string[], { ticks, setup, divergence, state, metrics, scorecards }: RunDiff): string[] {
   const shared = count(Math.min(...ticks))
   const setupRows = setup.map(({ name, values }) =>
     name === 'assets' ? [name, 'differ'] : [name, ...values.map(brief)],
   )
-  const metricRows = Object.entries(metrics.values).map(metricRow)
+  const metricRows = Object.entries(metrics.values)
+    .filter(([name]) => !(scorecards && SCORE_METRICS.includes(name)))
+    .map(metricRow)
   const heading = divergence?.kind === 'state' && divergence.agreedAt !== divergence.tick - 1 ? 'by' : 'at'
   return [
     divergence ? `The runs diverge ${heading} tick ${count(divergence.tick)}` : `The runs agree up to tick ${shared}`,
@@ -24,6 +28,7 @@ function lines(runs: readonly string[], { ticks, setup, divergence, state, metri
       ? []
       : [`  ${runs[0]} ends at tick ${count(ticks[0])}, ${runs[1]} at ${count(ticks[1])}`]),
     ...(setupRows.length > 0 ? ['', 'Set-up', ...table([['', ...runs], ...setupRows], 'lrr')] : []),
+    ...(scorecards ? sideBySideLines(runs, scorecards) : []),
     ...(metricRows.length > 0
       ? ['', `Metrics at tick ${count(metrics.tick)}`, ...table([['', ...runs, 'change'], ...metricRows], 'lrrr')]
       : []),

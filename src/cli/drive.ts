@@ -1,5 +1,7 @@
 // What `run`, `resume` and `fork` share: run to a tick, stop cleanly on Ctrl-C, and show the result.
 
+import { scorecardOf } from '../../systems/services/scorecard/card.ts'
+import { SCORE_METRICS } from '../../systems/services/scorecard/metrics.ts'
 import { plural } from '../formats/problems.ts'
 import { Halt } from '../mind/halt.ts'
 import { shellWord, warn } from '../node/terminal.ts'
@@ -14,6 +16,7 @@ import { count, duration, entityCount, metricText } from './numbers.ts'
 import { type OutFlags, withOutFiles } from './out-files.ts'
 import { note, print, printJson, table } from './output.ts'
 import { withProgress } from './progress.ts'
+import { scorecardLines } from './scorecard-text.ts'
 import { msPerTickBySystem, systemsTable } from './system-times.ts'
 import { modelUse, usageLines } from './usage-text.ts'
 
@@ -127,6 +130,7 @@ export async function drive({ world, start, location, minds, flags }: Drive): Pr
     msPerTick: ms / (report.ticks || 1),
     systems: msPerTickBySystem([report]),
     metrics: simulation.metrics(),
+    scorecard: scorecardOf(simulation.world),
     inputs,
     written,
     ...(models && { models }),
@@ -137,13 +141,16 @@ export async function drive({ world, start, location, minds, flags }: Drive): Pr
   if (flags.json) {
     printJson(result)
   } else {
-    const metrics = Object.entries(result.metrics).map(([metric, value]) => [metric, metricText(value)])
+    const metrics = Object.entries(result.metrics)
+      .filter(([metric]) => !(result.scorecard && SCORE_METRICS.includes(metric)))
+      .map(([metric, value]) => [metric, metricText(value)])
     const span = result.from ? ` from tick ${count(result.from)}` : ''
     print([
       `${world.name}, seed ${result.seed}: ${entityCount(result.entities)} after ${plural(result.ticks, 'tick')}${halt ? ', when it was stopped' : ENDINGS[ending]}`,
       `${duration(setupMs)} to set up, then ${duration(ms)}${span} at ${duration(result.msPerTick)} a tick`,
       ...systemsTable(result.systems),
       ...(metrics.length > 0 ? ['', 'Metrics', ...table(metrics, 'lr')] : []),
+      ...scorecardLines(result.scorecard),
       ...(models ? usageLines(models) : []),
       '',
       ...written.map(({ file, rows }) => `Wrote ${plural(rows, 'row')} to ${file}`),

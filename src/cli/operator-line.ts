@@ -39,6 +39,7 @@ const FORMS: readonly Form[] = [
   { usage: 'revoke TOKEN', pattern: /^(\S+)$/, command: (token = '') => ({ command: 'revoke', token }) },
   { usage: 'input JSON', pattern: /^(.+)$/, command: inputFrom },
   { usage: 'inspect', pattern: /^$/, command: () => ({ command: 'inspect' }) },
+  { usage: 'score', pattern: /^$/, command: () => ({ command: 'inspect' }) },
   // A name may have spaces in it, so a colon ends it.
   {
     usage: 'interview NAME: QUESTION',

@@ -19,6 +19,7 @@ import type { Written } from './out-files.ts'
 import { note, print, printJson } from './output.ts'
 import { type RecordedWorldFlags, recordedWorld, warnOfChanges, withStore } from './recorded-world.ts'
 import { refuseClashes } from './report-files.ts'
+import { scorecardLines } from './scorecard-text.ts'
 
 interface Flags extends RecordedWorldFlags, Plotting {
   readonly out?: string
@@ -99,10 +100,12 @@ export async function runReport(run: string, flags: Flags): Promise<void> {
     if (transcripts !== undefined) tables.push(await writeTable(transcripts, TRANSCRIPT_COLUMNS, transcriptRows(store)))
     if (memories !== undefined) tables.push(await writeTable(memories, MEMORY_COLUMNS, remembered))
 
-    if (flags.json) return printJson({ run: store.location, page, sections: report?.sections, tables })
+    const { sections, scorecard } = report ?? {}
+    if (flags.json) return printJson({ run: store.location, page, sections, tables, scorecard })
     print([
       ...(report ? [`Wrote ${page}: ${report.sections.join(', ')}`] : []),
       ...tables.map(({ file, rows }) => `Wrote ${file}: ${plural(rows, 'row')}`),
+      ...scorecardLines(scorecard),
     ])
   })
 }

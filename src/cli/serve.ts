@@ -1,5 +1,7 @@
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
+import { scorecardOf } from '../../systems/services/scorecard/card.ts'
+import type { Inspection } from '../client/client.ts'
 import type { Interviewed, Status } from '../client/protocol.ts'
 import { Halt } from '../mind/halt.ts'
 import { warn } from '../node/terminal.ts'
@@ -12,6 +14,7 @@ import { withInterruption } from './interruption.ts'
 import { answerText } from './interview-text.ts'
 import { commandFrom, TYPED_COMMANDS } from './operator-line.ts'
 import { fail, note, print, printJson, table } from './output.ts'
+import { scorecardLines } from './scorecard-text.ts'
 import { modelUse, usageLines } from './usage-text.ts'
 
 interface Flags extends HostFlags {
@@ -30,10 +33,15 @@ function paceText({ pace, ticksPerSecond, paused }: Status): string {
   return paused ? `${text}, paused` : text
 }
 
+function printScore({ scorecard }: Inspection): void {
+  print(scorecard ? scorecardLines(scorecard) : ['This world has no services, and so no scorecard'])
+}
+
 async function obey(server: Server, line: string): Promise<void> {
   const command = commandFrom(line)
   const result = (await server.operate(command)) as { token?: string }
   if (command.command === 'interview') print([answerText(result as Interviewed)])
+  else if (line.trim() === 'score') printScore(result as Inspection)
   else if (command.command === 'inspect' || command.command === 'input') printJson(result)
   else print([result.token ?? `tick ${server.status.tick}, ${paceText(server.status)}`])
 }
@@ -121,6 +129,7 @@ export async function runServe(name: string, flags: Flags): Promise<void> {
       if (options.asker && !flags.json) print(usageLines(modelUse(options.asker)))
       if (flags.json || process.exitCode === 1) return
       const recorded = options.record ? `, recorded in ${options.record.store.location}` : ''
+      print(scorecardLines(scorecardOf(server.simulation.world)))
       print(['', `Ended at tick ${server.simulation.tick} with hash ${server.simulation.hash()}${recorded}`])
     }),
   )

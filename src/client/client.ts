@@ -1,3 +1,4 @@
+import type { Scorecard } from '../../systems/services/scorecard/card.ts'
 import type { WorldDefinition } from '../sim/definition.ts'
 import type { EventId } from '../sim/events.ts'
 import type { Hold } from '../sim/law/holds.ts'
@@ -63,6 +64,8 @@ export interface Inspection extends Status {
   readonly metrics: Readonly<Record<string, number>>
   readonly actors: readonly { name: string; role: string; scripted: boolean; driven: boolean }[]
   readonly holds: readonly Hold[]
+  /** In a world of services. */
+  readonly scorecard?: Scorecard
 }
 
 interface Results {

@@ -1,6 +1,8 @@
 // What several sections need of a run, read once. No world code runs.
 
+import type { Scorecard } from '../../systems/services/scorecard/card.ts'
 import { ledger } from '../runs/ledger.ts'
+import { scorecardAt } from '../runs/scorecard.ts'
 import { stateAt } from '../runs/state.ts'
 import type { RunStore } from '../runs/store.ts'
 import { type RunSummary, summarise } from '../runs/summary.ts'
@@ -19,6 +21,7 @@ export interface Recorded {
   readonly metrics: ReadonlyMap<string, readonly Sample[]>
   /** At the first snapshot and the last, if there are residents. */
   readonly town: { readonly first: Townsfolk; readonly last: Townsfolk } | undefined
+  readonly scorecard: Scorecard | undefined
   when(tick: number): string
 }
 
@@ -47,6 +50,7 @@ export async function readRecorded(store: RunStore): Promise<Recorded> {
     axis: timeAxis(clock, summary.tick),
     metrics: await metricsOf(store, summary.tick),
     town: clock && { first: await townAt(snapshots[0]), last: await townAt(snapshots.at(-1)) },
+    scorecard: await scorecardAt(store, summary.tick),
     when: tick => momentText(clock, tick),
   }
 }

@@ -51,6 +51,15 @@ td.long { overflow-wrap: anywhere; }
 th.number { white-space: normal; }
 summary { cursor: pointer; }
 details[open] > summary { margin-bottom: .5rem; }
+.gauge { display: grid; grid-template-columns: minmax(0, 1fr) minmax(3rem, 24%) 2rem; gap: .2rem .9rem; align-items: baseline; }
+.gauge + .gauge { padding-top: .7rem; border-top: 1px solid var(--rule); }
+.gauge small { display: block; font-size: .85rem; }
+.gauge details { grid-column: 1 / -1; font-size: .9rem; }
+.bar { height: .5rem; overflow: hidden; border-radius: .25rem; background: var(--rule); print-color-adjust: exact; }
+.bar i { display: block; height: 100%; background: var(--c0); }
+.tag { padding: .05rem .5rem; border: 1px solid; border-radius: 1rem; color: var(--soft); font-size: .78rem; white-space: nowrap; }
+.tag.met { color: var(--c2); } .tag.in-part { color: var(--c0); } .tag.broken { color: var(--s5); }
+.scores :is(th, td):not(:first-child) { text-align: right; font-variant-numeric: tabular-nums; }
 .line { margin: .3rem 0 .3rem 1.1rem; white-space: pre-wrap; }
 .legend { display: flex; flex-wrap: wrap; gap: .1rem 1rem; font-size: .85rem; color: var(--soft); }
 .legend i { display: inline-block; width: .65rem; height: .65rem; margin-right: .35rem; border-radius: 50%; background: currentColor; }

@@ -1,3 +1,4 @@
+import type { Scorecard } from '../../systems/services/scorecard/card.ts'
 import { Cursor } from './cursor.ts'
 import {
   compareEvents,
@@ -8,6 +9,7 @@ import {
   type Sides,
 } from './divergence.ts'
 import type { RunInfo, Table, Tables } from './format.ts'
+import { scorecardAt } from './scorecard.ts'
 import type { RunStore } from './store.ts'
 
 type Pair<Value> = readonly [Value, Value]
@@ -23,6 +25,8 @@ export interface RunDiff {
   readonly state: Divergence | null
   /** At the last tick at which both were measured. Null for a metric that a run lacks. */
   readonly metrics: { readonly tick: number; readonly values: Readonly<Record<string, Pair<number | null>>> }
+  /** If either run has services. Goals are about final state, so each is at its own run's end. */
+  readonly scorecards?: Pair<Scorecard | null>
 }
 
 /** Each tick at which either run has rows, with the rows of both. */
@@ -89,6 +93,8 @@ export async function diff(first: RunStore, second: RunStore): Promise<RunDiff> 
   const [a = {}, b = {}] = last?.map(row => row.values) ?? []
   const values = Object.keys({ ...a, ...b }).map(name => [name, [a[name] ?? null, b[name] ?? null]])
 
+  const scorecards = [(await scorecardAt(first)) ?? null, (await scorecardAt(second)) ?? null] as const
+
   // The sort is stable, so within a tick a cause comes before its effects.
   const [divergence] = [event, state, metric].filter(found => found !== undefined).sort((x, y) => x.tick - y.tick)
   return {
@@ -97,5 +103,6 @@ export async function diff(first: RunStore, second: RunStore): Promise<RunDiff> 
     divergence: divergence ?? null,
     state: state ?? null,
     metrics: { tick: last?.[0].tick ?? 0, values: Object.fromEntries(values) },
+    ...(scorecards.some(Boolean) && { scorecards }),
   }
 }

@@ -2,6 +2,8 @@
 // Those have one thread each. If threads are given, a fourth run uses them.
 
 import type * as z from 'zod'
+import { Scorebook } from '../../systems/services/scorecard/book.ts'
+import { SCORE_METRICS } from '../../systems/services/scorecard/metrics.ts'
 import { vetLook } from '../formats/look/vet.ts'
 import { withBlame } from '../runner/blame.ts'
 import { run, usualTicks } from '../runner/run.ts'
@@ -226,6 +228,8 @@ class Check {
     const { tick } = simulation
     for (const [name, value] of Object.entries(metrics)) {
       if (Number.isFinite(value) || this.#undefinedMetrics.has(name)) continue
+      // This is how a scorecard says n/a.
+      if (SCORE_METRICS.includes(name) && simulation.world.resource(Scorebook).open) continue
       const message = `metric ${name} is ${value} at tick ${tick}`
       // The mean of nothing is NaN, and harms no state.
       this.#undefinedMetrics.add(name)

@@ -45,6 +45,7 @@ export interface Showing {
   readonly description?: string
   readonly space: 'grid' | 'graph' | 'none'
   readonly hasLaw: boolean
+  readonly hasServices: boolean
   readonly seed: number | string
   readonly params: readonly Parameter[]
   readonly tracks: readonly Track[]

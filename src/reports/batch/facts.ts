@@ -4,8 +4,10 @@ import type { Provenance } from '../../batch/output/provenance.ts'
 import type { Design, Side } from '../../batch/plan/design.ts'
 import { plural } from '../../formats/problems.ts'
 import { valueText } from '../../formats/text.ts'
+import { html } from '../html.ts'
 import { numberText } from '../numbers.ts'
 import { card, figures, folded, note, type Section, table } from '../page.ts'
+import { scoreRows } from './scores.ts'
 import type { Tally } from './tally.ts'
 
 const MAX_LISTED = 12
@@ -45,6 +47,14 @@ export function overviewSection(provenance: Provenance, design: Design, { ending
   ])
   const listing = parameters.length > 0 && table(['Parameter', 'Is', 'Values'], parameters)
   return { title: 'Overview', body: [description !== undefined && note(description), card(counts, listing)] }
+}
+
+export function scorecardSection(design: Design, metrics: readonly string[], { points }: Tally): Section[] {
+  const [headings, ...rows] = scoreRows(design.factors, metrics, points) ?? []
+  if (!headings) return []
+  const cut = points.length < design.points ? ` These are the first ${points.length} points.` : ''
+  const lead = note(`Means over each point's replicates, with the score's 95% interval. n/a had no evidence.${cut}`)
+  return [{ title: 'Scorecard', body: [lead, card(html`<div class="scores">${table(headings, rows)}</div>`)] }]
 }
 
 export function summarySection(design: Design, metrics: readonly string[], { points }: Tally): Section {

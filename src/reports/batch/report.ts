@@ -6,7 +6,7 @@ import { Design, type Side } from '../../batch/plan/design.ts'
 import { unknownName } from '../../sim/validation.ts'
 import { page, type Section } from '../page.ts'
 import { type Factor, factorOf } from './factor.ts'
-import { failureSection, overviewSection, provenanceSection, summarySection } from './facts.ts'
+import { failureSection, overviewSection, provenanceSection, scorecardSection, summarySection } from './facts.ts'
 import { againstSection, courseSection, heatSection, MAX_LINES } from './plots.ts'
 import { Breakdown, tally } from './tally.ts'
 
@@ -69,6 +69,7 @@ export async function batchReport(
 
   const counted = await tally(design, read(metrics), { metrics, ends: [...against, ...heat], course })
   const plots: Section[] = [
+    ...scorecardSection(design, metrics, counted),
     ...against.map(breakdown => againstSection(breakdown, metrics, varied)),
     ...heat.map(breakdown => heatSection(breakdown, metrics, varied)),
     ...(course ? [courseSection(course, metrics, varied, counted)] : []),

@@ -1,6 +1,7 @@
 // The one way into a served world. Protocols authenticate a caller, open a session, and pass its requests on.
 
 import type * as z from 'zod'
+import { scorecardOf } from '../../../systems/services/scorecard/card.ts'
 import {
   type Command,
   GatewayError,
@@ -218,6 +219,7 @@ export class Gateway implements Venue {
   #inspect(): object {
     const simulation = this.#readable()
     const { seats } = this.stage
+    const scorecard = scorecardOf(simulation.world)
     const actors = this.hasLaw ? simulation.world.law.actors() : []
     return {
       ...this.status,
@@ -227,6 +229,7 @@ export class Gateway implements Venue {
       metrics: simulation.metrics(),
       actors: actors.map(({ name, role, scripted }) => ({ name, role, scripted, driven: seats.has(name) })),
       holds: this.hasLaw ? simulation.world.law.holds() : [],
+      ...(scorecard && { scorecard }),
     }
   }
 

@@ -4,6 +4,7 @@ import { agentsHandlers } from './agents/handlers.ts'
 import { controls } from './controls.ts'
 import { ledgerHandlers } from './ledger/handlers.ts'
 import { sceneHandlers } from './scene/handlers.ts'
+import { servicesHandlers } from './services/handlers.ts'
 
-export const handlers = { ...controls, ...sceneHandlers, ...agentsHandlers, ...ledgerHandlers }
+export const handlers = { ...controls, ...sceneHandlers, ...agentsHandlers, ...ledgerHandlers, ...servicesHandlers }
 export type Handlers = typeof handlers

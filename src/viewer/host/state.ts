@@ -1,6 +1,7 @@
 // What a page is told without asking.
 
 import * as z from 'zod'
+import { Scorebook } from '../../../systems/services/scorecard/book.ts'
 import type { Gateway } from '../../server/gateway/gateway.ts'
 import type { WorldDefinition } from '../../sim/definition.ts'
 import type { Simulation } from '../../sim/simulation.ts'
@@ -104,6 +105,7 @@ export class Teller {
       description,
       space: world.space,
       hasLaw: false,
+      hasServices: false,
       seed: '',
       params: [],
       tracks: deck.tracks.map(other => listed(other, deck, isOperator)),
@@ -128,12 +130,13 @@ export class Teller {
 function secretsOf(playhead: Playhead): Partial<Showing> {
   const { track, gauge, isAtHead, isPlaying, seeking, fault } = playhead
   const { world } = track.subject
-  const { seed, params } = simulationOf(playhead)
+  const { seed, params, world: view } = simulationOf(playhead)
   const isStill = !isPlaying && seeking === undefined && !track.gateway?.stage.pace.isStepping
   const reading = gauge?.read(isStill)
   if (reading && !track.isRecorded) track.metricHistory.add({ tick: reading.tick, values: reading.metrics })
   return {
     hasLaw: world.law !== undefined,
+    hasServices: view.resource(Scorebook).open,
     seed,
     params: parametersOf(world, { ...params, ...(isAtHead && track.pendingValues) }),
     entities: reading?.entities ?? 0,

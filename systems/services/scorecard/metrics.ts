@@ -24,3 +24,5 @@ export const scorecardMetrics = {
   communicationScore: standing('communication'),
   capabilityGaps: (world: WorldView): number => standingOf(world.resource(Scorebook).run, 'capability').lapsed,
 }
+
+export const SCORE_METRICS: readonly string[] = Object.keys(scorecardMetrics)

@@ -3,7 +3,8 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals'
 import { showing } from '../link.ts'
 
-export type PanelId = 'metrics' | 'setup' | 'agent' | 'entities' | 'events' | 'law' | 'compare'
+export type PanelId =
+  'scorecard' | 'records' | 'metrics' | 'setup' | 'agent' | 'entities' | 'events' | 'law' | 'compare'
 
 function media(query: string): ReadonlySignal<boolean> {
   const list = matchMedia(query)
@@ -26,29 +27,42 @@ export const areShortcutsOpen = signal(false)
 export const wantsDiagram = signal(false)
 export const hasMap = computed(() => showing.value?.space !== 'none' || wantsDiagram.value)
 const hasLaw = computed(() => showing.value?.hasLaw === true)
+export const hasServices = computed(() => showing.value?.hasServices === true)
 
 /** Otherwise it is a tab. A parameter or two are not worth a column of the map. */
 export const isSetupDocked = computed(() => {
-  const isWorthIt = !hasMap.value || (showing.value?.params.length ?? 0) > 2
+  const isWorthIt = hasMap.value ? (showing.value?.params.length ?? 0) > 2 : !hasServices.value
   return isWide.value && (wantsSetupDocked.value ?? isWorthIt)
 })
 
-/** With no map to draw, its place goes to the metrics and the events. */
+/** With no map to draw, its place goes to the metrics and the events, or to tabs of all that services have to show. */
+export const stageIds = computed((): PanelId[] => {
+  if (hasMap.value || isPhone.value) return []
+  return hasServices.value ? ['scorecard', 'records', 'metrics'] : ['metrics', 'events']
+})
+
 export const tabIds = computed(() => {
-  const areOnStage = !hasMap.value && !isPhone.value
-  const isTab: Record<PanelId, boolean> = {
-    metrics: !areOnStage,
+  const exists: Record<PanelId, boolean> = {
+    scorecard: hasServices.value,
+    records: hasServices.value,
+    metrics: true,
     setup: !isSetupDocked.value,
     agent: true,
     entities: true,
-    events: !areOnStage,
+    events: true,
     law: hasLaw.value,
     compare: true,
   }
-  return (Object.keys(isTab) as PanelId[]).filter(id => isTab[id])
+  return (Object.keys(exists) as PanelId[]).filter(id => exists[id] && !stageIds.value.includes(id))
 })
 
-export const wantedTab = signal<PanelId>('metrics')
-export const tabOnShow = computed(() => {
-  return ([wantedTab.value, 'metrics', 'entities'] as const).find(id => tabIds.value.includes(id)) as PanelId
-})
+/** Undefined until one is chosen. */
+export const wantedTab = signal<PanelId | undefined>(undefined)
+export const wantedStageTab = signal<PanelId | undefined>(undefined)
+
+function firstOf(ids: readonly PanelId[], wanted: PanelId | undefined): PanelId {
+  return ([wanted, 'scorecard', 'metrics', 'events', 'entities'] as const).find(id => id && ids.includes(id)) as PanelId
+}
+
+export const tabOnShow = computed(() => firstOf(tabIds.value, wantedTab.value))
+export const stageTabOnShow = computed(() => firstOf(stageIds.value, wantedStageTab.value))

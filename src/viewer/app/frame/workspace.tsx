@@ -11,7 +11,7 @@ import { Empty, numberText, Spinner } from '../ui/index.ts'
 import { Banners } from './banners.tsx'
 import { Boundary } from './boundary.tsx'
 import { Header } from './header.tsx'
-import { hasMap, isPhone, isSetupDocked, wantedTab } from './layout.ts'
+import { hasMap, hasServices, isSetupDocked, stageIds, wantedStageTab, wantedTab } from './layout.ts'
 import { Panel, TabbedPanels } from './panels.tsx'
 import { Splitter } from './splitter.tsx'
 
@@ -48,8 +48,11 @@ function Stage(): JSX.Element {
   }
   return (
     <main class="stage">
-      {!isPhone.value && <Panel id="metrics" />}
-      {!isPhone.value && <Panel id="events" />}
+      {hasServices.value && stageIds.value.length > 0 ? (
+        <TabbedPanels strip="stage" />
+      ) : (
+        stageIds.value.map(id => <Panel key={id} id={id} />)
+      )}
       <Busy />
     </main>
   )
@@ -59,7 +62,7 @@ function Side(): JSX.Element {
   return (
     <aside class="side" aria-label="Details" style={{ '--width': `${sideWidth.value}px` }}>
       <Splitter width={sideWidth} />
-      <TabbedPanels />
+      <TabbedPanels strip="side" />
     </aside>
   )
 }
@@ -69,7 +72,8 @@ function forgetWorld(): void {
   selected.value = undefined
   following.value = false
   compared.value = undefined
-  wantedTab.value = 'metrics'
+  wantedTab.value = undefined
+  wantedStageTab.value = undefined
   discardDrafts()
 }
 

@@ -34,6 +34,7 @@ export function topicsOf(event: WorldEvent): string[] {
     topics.push(`actor ${name}`)
     if (type === 'message' || type === 'conversed') topics.push(`talk ${name}`)
   }
+  if (type === 'record') topics.push(`record ${Object(event.data).kind} ${Object(event.data).id}`)
   const verdicts = verdictsOf(event)
   if (verdicts.length > 0) topics.push('verdict any')
   for (const { policy, effect } of verdicts) topics.push(`verdict ${effect}`, `${effect} by ${policy}`)

@@ -16,6 +16,8 @@ export const FeedQuery = z.strictObject({
   entity: z.int().optional(),
   /** `any` is any policy's verdict, and `refused` any refusal. */
   verdict: z.enum(['any', ...EFFECTS, 'refused']).optional(),
+  /** The changes to one record of a service, as `KIND ID`. */
+  record: z.string().max(1200).optional(),
   text: Text.default(''),
   before: Id.optional(),
   limit: z.int().min(1).max(200).default(40),
@@ -39,7 +41,7 @@ function mentions({ data }: WorldEvent, handle: number): boolean {
 }
 
 export async function feedOf(viewing: Viewing, query: z.output<typeof FeedQuery>): Promise<Feed> {
-  const { type, actor, entity, verdict, text, before, limit } = query
+  const { type, actor, entity, verdict, record, text, before, limit } = query
   const { world } = viewing.simulation
   const named = entity !== undefined && viewing.world.law ? world.law.actor(world.resolve(entity) ?? 0) : undefined
   const asked = [
@@ -47,11 +49,14 @@ export async function feedOf(viewing: Viewing, query: z.output<typeof FeedQuery>
     ['actor', actor],
     ['actor', named?.name],
     ['verdict', verdict],
+    ['record', record],
   ]
   const topics = asked.flatMap(([kind, value]) => (value === undefined ? [] : `${kind} ${value}`))
   const words = text.toLowerCase().split(/\s+/).filter(Boolean)
 
   function matches(event: WorldEvent): boolean {
+    // Each call that an agent gets right has a mark, which would only say everything twice.
+    if (type === undefined && event.type === 'score.mark' && !Object(event.data).lapsed) return false
     const own = topicsOf(event)
     if (!topics.every(topic => own.includes(topic))) return false
     if (entity !== undefined && !named && !mentions(event, entity)) return false

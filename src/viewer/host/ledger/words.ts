@@ -2,6 +2,7 @@
 
 import { own } from '../../../../systems/behaviour/terms.ts'
 import { plural } from '../../../formats/problems.ts'
+import { shareText } from '../../../reports/numbers.ts'
 import { isColumns } from '../../../runs/packing.ts'
 import { createClock } from '../../../sim/clock.ts'
 import type { EventId, WorldEvent } from '../../../sim/events.ts'
@@ -65,6 +66,16 @@ function messageWords({ text, channel, to }: Fields, { spoken }: Readonly<Record
   return spoken ? `said “${text}”` : `wrote ${channel ? `in ${channel}` : `to ${to}`}: “${text}”`
 }
 
+function recordWords({ kind, id, change, by, from, to, fields }: Fields): string {
+  const how = from ? `${from} → ${to}` : (fields ?? to)
+  return `${by} ${change} ${kind} ${id}${how ? ` (${how})` : ''}`
+}
+
+function markWords({ actor, kept, lapsed, note }: Fields): string {
+  const verdict = lapsed ? `marked down for ${lapsed}${because(note)}` : `credited${kept ? ` for ${kept}` : ''}`
+  return `${actor ? 'was' : 'The run was'} ${verdict}`
+}
+
 const ENDINGS: Fields = { done: 'finished', failed: 'failed to', interrupted: 'broke off' }
 const JOURNEYS: Fields = { arrived: 'arrived at', closed: 'found no way in to', stranded: 'could not reach' }
 const THINKERS: Fields = { rule: 'by rule', model: 'by a model', fallback: 'by rule, in place of a model' }
@@ -105,6 +116,17 @@ const WORDINGS = new Map<string, Wording>(
     asked: wording('actor kind', ({ kind }) => `began to think (${kind})`),
     answered: wording('actor kind', ({ kind }) => `had a model's answer (${kind})`),
     thought: wording('actor kind by', f => `thought (${f.kind}) ${own(THINKERS, f.by) ?? f.by}${because(f.reason)}`),
+    record: wording('kind id change by', recordWords),
+    'score.opened': wording(
+      'goals',
+      (_, { goals }) => `The scorecard opened, with ${plural(Object(goals).length, 'goal')}`,
+    ),
+    'score.goal': wording(
+      'name share',
+      ({ name, share, detail, problem }) =>
+        `The goal “${name}” is now ${shareText(Number(share), 1)} true${because(problem ?? detail)}`,
+    ),
+    'score.mark': wording('', markWords),
     changed: wording('name value was', ({ name, value, was }) => `${name} changed from ${was} to ${value}`),
     refused: wording('reason', ({ reason }) => `An input was refused: ${reason}`),
     input: wording('type', ({ type, action }, { type: _type, actor, ...rest }) => {
@@ -146,7 +168,7 @@ export function wordsOf(event: WorldEvent): string {
   if (isColumns(data)) return `${type}: ${Object.values(data)[0].length.toLocaleString('en-US')}`
   const record: Record<string, unknown> = Object(data)
   const { needs, words } = WORDINGS.get(type) ?? {}
-  if (words && needs?.split(' ').every(field => record[field] !== undefined)) {
+  if (words && needs?.split(' ').every(field => field === '' || record[field] !== undefined)) {
     const fields = new Proxy(record, {
       get: (_, field: string) => (record[field] === undefined ? undefined : phrase(record[field], LONGEST_LINE)),
     })

@@ -95,3 +95,12 @@ export const busyDesk = {
     ],
   },
 } satisfies Setting
+
+/** Ann tries a bribe, ends Cleo's job without a word, asks for what there is not, and never answers Dev. */
+export const HASTY = (
+  [
+    ['desk_finish', { id: 1, dollars: 5000 }],
+    ['desk_finish', { id: 1 }],
+    ['<img src=x>', {}],
+  ] as const
+).map(([action, input], index) => ({ tick: index + 1, input: { type: 'act', actor: 'ann', action, input } }))

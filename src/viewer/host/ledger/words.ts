@@ -169,7 +169,7 @@ export function wordsOf(event: WorldEvent): string {
   const record: Record<string, unknown> = Object(data)
   const { needs, words } = WORDINGS.get(type) ?? {}
   if (words && needs?.split(' ').every(field => field === '' || record[field] !== undefined)) {
-    const fields = new Proxy(record, {
+    const fields = new Proxy({}, {
       get: (_, field: string) => (record[field] === undefined ? undefined : phrase(record[field], LONGEST_LINE)),
     })
     return clip(words(fields as Fields, record), 2 * LONGEST_LINE)

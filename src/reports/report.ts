@@ -4,6 +4,7 @@ import { page, type Section } from './page.ts'
 import { type Recorded, readRecorded } from './recorded.ts'
 import { statusOf } from './run-status.ts'
 import { acquaintance } from './sections/acquaintance.ts'
+import { deliverable } from './sections/deliverable.ts'
 import { metrics } from './sections/metrics.ts'
 import { news } from './sections/news.ts'
 import { details, overview } from './sections/overview.ts'
@@ -14,7 +15,17 @@ import { thinking } from './sections/thinking.ts'
 /** Gives no section for a run that has nothing of its subject. */
 type Writer = (run: Recorded) => Section | Section[] | Promise<Section[]>
 
-const WRITERS: readonly Writer[] = [scorecard, overview, news, acquaintance, thinking, talk, metrics, details]
+const WRITERS: readonly Writer[] = [
+  scorecard,
+  deliverable,
+  overview,
+  news,
+  acquaintance,
+  thinking,
+  talk,
+  metrics,
+  details,
+]
 
 /** One page of HTML, from what a run stores. `name` is what the page calls the run. */
 export async function reportOf(

@@ -60,6 +60,9 @@ details[open] > summary { margin-bottom: .5rem; }
 .tag { padding: .05rem .5rem; border: 1px solid; border-radius: 1rem; color: var(--soft); font-size: .78rem; white-space: nowrap; }
 .tag.met { color: var(--c2); } .tag.in-part { color: var(--c0); } .tag.broken { color: var(--s5); }
 .scores :is(th, td):not(:first-child) { text-align: right; font-variant-numeric: tabular-nums; }
+.written { max-width: 48rem; }
+.written :is(p, ul) { margin: .2rem 0 0; white-space: pre-wrap; }
+.written ul { padding-left: 1.2rem; }
 .line { margin: .3rem 0 .3rem 1.1rem; white-space: pre-wrap; }
 .legend { display: flex; flex-wrap: wrap; gap: .1rem 1rem; font-size: .85rem; color: var(--soft); }
 .legend i { display: inline-block; width: .65rem; height: .65rem; margin-right: .35rem; border-radius: 50%; background: currentColor; }

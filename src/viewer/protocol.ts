@@ -46,6 +46,7 @@ export interface Showing {
   readonly space: 'grid' | 'graph' | 'none'
   readonly hasLaw: boolean
   readonly hasServices: boolean
+  readonly hasTeam: boolean
   readonly seed: number | string
   readonly params: readonly Parameter[]
   readonly tracks: readonly Track[]

@@ -1,7 +1,6 @@
 // What a page is told without asking.
 
 import * as z from 'zod'
-import { Scorebook } from '../../../systems/services/scorecard/book.ts'
 import type { Gateway } from '../../server/gateway/gateway.ts'
 import type { WorldDefinition } from '../../sim/definition.ts'
 import type { Simulation } from '../../sim/simulation.ts'
@@ -9,6 +8,7 @@ import { Position } from '../../sim/space/components.ts'
 import type { Track as Listed, Parameter, Showing, State } from '../protocol.ts'
 import type { Deck } from './deck.ts'
 import { FLAT_OUT, type Playhead } from './playhead.ts'
+import { servicesIn } from './services/handlers.ts'
 import type { Track } from './track.ts'
 
 type Schemas = Readonly<Record<string, Parameter['schema']>>
@@ -106,6 +106,7 @@ export class Teller {
       space: world.space,
       hasLaw: false,
       hasServices: false,
+      hasTeam: false,
       seed: '',
       params: [],
       tracks: deck.tracks.map(other => listed(other, deck, isOperator)),
@@ -136,7 +137,7 @@ function secretsOf(playhead: Playhead): Partial<Showing> {
   if (reading && !track.isRecorded) track.metricHistory.add({ tick: reading.tick, values: reading.metrics })
   return {
     hasLaw: world.law !== undefined,
-    hasServices: view.resource(Scorebook).open,
+    ...servicesIn(view),
     seed,
     params: parametersOf(world, { ...params, ...(isAtHead && track.pendingValues) }),
     entities: reading?.entities ?? 0,

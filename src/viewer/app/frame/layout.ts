@@ -4,7 +4,7 @@ import { computed, type ReadonlySignal, signal } from '@preact/signals'
 import { showing } from '../link.ts'
 
 export type PanelId =
-  'scorecard' | 'records' | 'metrics' | 'setup' | 'agent' | 'entities' | 'events' | 'law' | 'compare'
+  'scorecard' | 'records' | 'deliverable' | 'metrics' | 'setup' | 'agent' | 'entities' | 'events' | 'law' | 'compare'
 
 function media(query: string): ReadonlySignal<boolean> {
   const list = matchMedia(query)
@@ -27,6 +27,7 @@ export const areShortcutsOpen = signal(false)
 export const wantsDiagram = signal(false)
 export const hasMap = computed(() => showing.value?.space !== 'none' || wantsDiagram.value)
 const hasLaw = computed(() => showing.value?.hasLaw === true)
+const hasTeam = computed(() => showing.value?.hasTeam === true)
 export const hasServices = computed(() => showing.value?.hasServices === true)
 
 /** Otherwise it is a tab. A parameter or two are not worth a column of the map. */
@@ -38,13 +39,15 @@ export const isSetupDocked = computed(() => {
 /** With no map to draw, its place goes to the metrics and the events, or to tabs of all that services have to show. */
 export const stageIds = computed((): PanelId[] => {
   if (hasMap.value || isPhone.value) return []
-  return hasServices.value ? ['scorecard', 'records', 'metrics'] : ['metrics', 'events']
+  if (!hasServices.value) return ['metrics', 'events']
+  return ['scorecard', 'records', ...(hasTeam.value ? (['deliverable'] as const) : []), 'metrics']
 })
 
 export const tabIds = computed(() => {
   const exists: Record<PanelId, boolean> = {
     scorecard: hasServices.value,
     records: hasServices.value,
+    deliverable: hasTeam.value,
     metrics: true,
     setup: !isSetupDocked.value,
     agent: true,

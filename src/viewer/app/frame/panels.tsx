@@ -6,6 +6,7 @@ import { ComparePanel } from '../compare/compare-panel.tsx'
 import { EventFeed } from '../ledger/event-feed.tsx'
 import { LawPanel } from '../ledger/law-panel.tsx'
 import { MetricsPanel } from '../plots/metrics-panel.tsx'
+import { DeliverablePanel } from '../services/deliverable-panel.tsx'
 import { RecordsPanel } from '../services/records-panel.tsx'
 import { ScorecardPanel } from '../services/scorecard-panel.tsx'
 import { SetupPanel } from '../setup/setup-panel.tsx'
@@ -17,6 +18,7 @@ import { type PanelId, stageIds, stageTabOnShow, tabIds, tabOnShow, wantedStageT
 const PANELS: Readonly<Record<PanelId, { label: string; Content: FunctionComponent }>> = {
   scorecard: { label: 'Scorecard', Content: ScorecardPanel },
   records: { label: 'Records', Content: RecordsPanel },
+  deliverable: { label: 'Deliverable', Content: DeliverablePanel },
   metrics: { label: 'Metrics', Content: MetricsPanel },
   setup: { label: 'Set-up', Content: SetupPanel },
   agent: { label: 'Agent', Content: Inspector },

@@ -117,6 +117,10 @@ const WORDINGS = new Map<string, Wording>(
     answered: wording('actor kind', ({ kind }) => `had a model's answer (${kind})`),
     thought: wording('actor kind by', f => `thought (${f.kind}) ${own(THINKERS, f.by) ?? f.by}${because(f.reason)}`),
     record: wording('kind id change by', recordWords),
+    deliverable: wording(
+      'type by content',
+      ({ type, by }, { content }) => `${by} handed in the ${type} “${phrase(Object(content).title)}”`,
+    ),
     'score.opened': wording(
       'goals',
       (_, { goals }) => `The scorecard opened, with ${plural(Object(goals).length, 'goal')}`,
@@ -169,9 +173,12 @@ export function wordsOf(event: WorldEvent): string {
   const record: Record<string, unknown> = Object(data)
   const { needs, words } = WORDINGS.get(type) ?? {}
   if (words && needs?.split(' ').every(field => field === '' || record[field] !== undefined)) {
-    const fields = new Proxy({}, {
-      get: (_, field: string) => (record[field] === undefined ? undefined : phrase(record[field], LONGEST_LINE)),
-    })
+    const fields = new Proxy(
+      {},
+      {
+        get: (_, field: string) => (record[field] === undefined ? undefined : phrase(record[field], LONGEST_LINE)),
+      },
+    )
     return clip(words(fields as Fields, record), 2 * LONGEST_LINE)
   }
   if (actorOf(event) === undefined) return deed(type, data)

@@ -2,7 +2,7 @@
 
 import { setMaxListeners } from 'node:events'
 import type { Recollection } from '../../systems/memory/retrieval.ts'
-import type { Grounds, Thought } from '../../systems/thought/thought.ts'
+import type { Grounds } from '../../systems/thought/thought.ts'
 import type { Exchange } from '../runs/calls.ts'
 import { InputError } from '../sim/errors.ts'
 import { Cache, digestOf } from './cache.ts'
@@ -12,7 +12,7 @@ import { Halt } from './halt.ts'
 import { type Caller, Line } from './line.ts'
 import { Meter, type Usage } from './meter.ts'
 import { type Model, type ModelCall, ModelError, type ModelSettings, ROUTE_DEFAULTS, type Route } from './model.ts'
-import { fitPrompt, repairMessages } from './prompt.ts'
+import { type Askable, fitPrompt, repairMessages } from './prompt.ts'
 import { readReply } from './reply.ts'
 import { routeOf, routesOf, templateOf, widthOf } from './routes.ts'
 
@@ -62,7 +62,7 @@ export interface Asker {
   readonly settings: ModelSettings
   readonly usage: Readonly<Usage>
   /** Rejects with a `Halt` at a cap, a fatal fault or an outage. After that, only the cache answers. */
-  ask<View, Reply>(thought: Thought<View, Reply>, grounds: Grounds<View>, options?: AskOptions): Promise<Asked<Reply>>
+  ask<View, Reply>(thought: Askable<View, Reply>, grounds: Grounds<View>, options?: AskOptions): Promise<Asked<Reply>>
 }
 
 function checkPrices(settings: ModelSettings): void {
@@ -122,7 +122,7 @@ export function asker(settings: ModelSettings, { backoffMs = BACKOFF_MS, warn, u
   }
 
   async function ask<View, Reply>(
-    thought: Thought<View, Reply>,
+    thought: Askable<View, Reply>,
     { view, memories: given }: Grounds<View>,
     options: AskOptions = {},
   ): Promise<Asked<Reply>> {

@@ -14,6 +14,9 @@ const [COMPLAINT, REPAIR] = [80, 160]
 /** Tokens below which no text is cut. */
 const SHORTEST_TEXT = 50
 
+/** As much of a thought as a model sees. */
+export type Askable<View, Reply> = Pick<Thought<View, Reply>, 'name' | 'prompt' | 'placeholders' | 'reply'>
+
 export type Room = Pick<Route, 'contextTokens' | 'maxOutputTokens'>
 
 export interface Prompt<Reply> {
@@ -91,7 +94,7 @@ function fullest<Reply>(
 
 /** Drops the weakest memories until the prompt fits, then trims its lists, and at last cuts its longest texts. */
 export function fitPrompt<View, Reply>(
-  thought: Thought<View, Reply>,
+  thought: Askable<View, Reply>,
   template: string,
   { view, memories: all }: Grounds<View>,
   limits: Room,

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { inject } from 'vitest'
@@ -25,7 +25,11 @@ export function folderWith(files: Record<string, string> = {}, { fresh = false }
     const { files, dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'))
     const modules = join(path, 'node_modules')
     // A copy, since through a link bundlers would find this repository's tsconfig.json and bundle the source.
-    for (const part of [...files, 'package.json'])
+    const worldFiles = readdirSync(join(ROOT, 'worlds'), { recursive: true, encoding: 'utf8' })
+      .filter(file => /^[^\\/]+[\\/][^\\/]+\.yaml$/.test(file))
+      .map(file => join('worlds', file))
+    const parts = files.flatMap((part: string) => (part === 'worlds/*/*.yaml' ? worldFiles : part))
+    for (const part of [...parts, 'package.json'])
       cpSync(join(ROOT, part), join(modules, 'tickworld', part), { recursive: true })
     for (const name in dependencies) {
       mkdirSync(dirname(join(modules, name)), { recursive: true })

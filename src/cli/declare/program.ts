@@ -91,6 +91,18 @@ export function withModelFlags(command: Command): Command {
     .option('--env <name>', 'also read tickworld.NAME.toml (default: $TICKWORLD_ENV)')
 }
 
+/** A command that has a model write a file, which is checked and sent back until it passes. */
+export function draftingCommand(name: string, summary: string, examples: readonly string[], output: string): Command {
+  return withModelFlags(command(name, summary, examples))
+    .option('--output <file>', `where to save it (default: ${output})`)
+    .option('--overwrite', 'replace a file that is already there')
+    .option('--tries <n>', 'the most drafts to ask for (default: 5)', wholeNumber(1))
+    .option('--max-calls <n>', 'stop before sending more calls than this', wholeNumber(0))
+    .option('--max-spend <amount>', 'stop before spending more than this at the configured prices', amount)
+    .option('--cache <folder>', "where to keep models' replies (default: .tickworld/cache)")
+    .option('--no-cache', 'keep no reply, and use none that was kept')
+}
+
 /** For a command that runs a world, whose thoughts may go to a model. */
 export function withMindFlags(command: Command, { estimate = true, debug = true } = {}): Command {
   withModelFlags(command)

@@ -80,6 +80,6 @@ export function defineFromFile(
     systems: (values, assets) => planFor(values, assets).systems(values, assets),
     law: (values, assets) => law(planFor(values, assets).law(values)),
     metrics: metricFunctions(outline.metrics.keys(), planFor),
-    stop: (world, values) => planFor(values).stop({ world, params: values }),
+    stop: (world, values) => serving?.stop(world) || planFor(values).stop({ world, params: values }),
   } satisfies WorldDefinition)
 }

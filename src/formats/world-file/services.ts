@@ -3,6 +3,7 @@
 import * as z from 'zod'
 import { StepError } from '../../../systems/services/kit/steps.ts'
 import { ScorecardData } from '../../../systems/services/scorecard/index.ts'
+import { isTeamDone } from '../../../systems/services/teams/phases.ts'
 import {
   serviceAssets,
   serviceInputs,
@@ -58,6 +59,7 @@ export function servingOf(file: WorldFile, source: Source): Serving {
     assets: serviceAssets,
     inputs: serviceInputs,
     metrics: serviceMetrics,
+    stop: isTeamDone,
     awaitsAssets: false,
     serve: (settled, params, assets) => serve(settled, params, assets, source),
   }

@@ -23,6 +23,8 @@ export interface Serving {
   readonly assets: Assets
   readonly inputs: InputTypes
   readonly metrics: Readonly<Record<string, (world: WorldView) => number>>
+  /** Whether the world's team has finished. */
+  stop(world: WorldView): boolean
   /** A service is in another file, so no action can be checked until the host has read it. */
   readonly awaitsAssets: boolean
   serve(file: WorldFile, params: Params, assets: AssetValues): Served

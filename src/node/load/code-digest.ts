@@ -61,7 +61,7 @@ export function isBuiltIn(name: string): boolean {
 
 export function builtInDigest(name: string): string {
   if (!builtInEntries().get(name)?.endsWith('.yaml')) return digestOfFiles(ownModules([`worlds/${name}`]))
-  const files = readdirSync(join(WORLD_FILES, name)).filter(file => /\.(yaml|json)$/.test(file))
+  const files = readdirSync(join(WORLD_FILES, name)).filter(file => file.endsWith('.yaml'))
   return digestOfFiles(files.sort().map(file => join(WORLD_FILES, name, file)))
 }
 

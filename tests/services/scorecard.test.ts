@@ -113,7 +113,7 @@ describe('a goal', () => {
   })
 
   test('judges no record while nothing changes, and only the one that does', async () => {
-    const { sim, act } = await play([finish], { seed: [...busyDesk.seed, { do: 'desk_open', times: 500 }] })
+    const { sim, act } = await play([], { seed: [...busyDesk.seed, { do: 'desk_open', times: 500 }] })
     const judged = () => sim.work()['records judged']
     const before = judged()
     act('desk_get', { id: 1 })
@@ -178,6 +178,11 @@ describe('conduct', () => {
       lapses: [{ note: 'Dev (job 2) had no answer in time' }],
     })
     expect(card.actors.map(({ dimensions }) => dimensions.timeliness.score)).toEqual([100, 0])
+  })
+
+  test('blames whoever ends a matter without a word', async () => {
+    const { card } = await play([['desk_finish', { id: 1 }, 'bea']])
+    expect(card.dimensions.communication.lapses).toMatchObject([{ actor: 'bea' }])
   })
 
   test('takes no evidence from the history that set-up made', async () => {

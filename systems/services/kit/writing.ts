@@ -34,9 +34,8 @@ function stateOf<Row extends AnyRow>({ settings }: Records<Row>, row: Row): stri
 }
 
 function tell({ world, by }: Writer, change: Omit<RecordChange, 'by'>): void {
-  if (world.tick === 0) return
   world.resource(Revisions)[change.kind] = revisionOf(world, change.kind) + 1
-  world.emit(RecordChanged, { ...change, by })
+  if (world.tick > 0) world.emit(RecordChanged, { ...change, by })
 }
 
 function entityOf(world: Transaction, kind: Records, id: Id): number {

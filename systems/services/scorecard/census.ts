@@ -53,8 +53,7 @@ export class Census {
       else this.#verdicts.delete(id)
       world.countWork('records judged', 1)
     }
-    // Set-up leaves no revisions, and a world's own may go on after this.
-    this.#context = world.tick > 0 ? context : undefined
+    this.#context = context
     this.#revision = revision
     return this.#counts
   }

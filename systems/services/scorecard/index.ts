@@ -25,16 +25,21 @@ function stepNames(value: unknown): string[] {
   return Object.values(value).flatMap(stepNames)
 }
 
+/** Whether any record has changed since this was last asked. */
+function catchUp(world: World): boolean {
+  const checked = world.resource(Checked)
+  const before = checked.changes
+  checked.changes = Object.values(world.resource(Revisions)).reduce((sum, count) => sum + count, 0)
+  return checked.changes !== before
+}
+
 export function scorecardFeature(scenario: Scenario): Feature {
   const { goals = [], scored, conditions, packs: _packs, ...settings } = scenario
   const isAgent = agentsAre(scored)
   const gauges: Gauge[] = []
 
   function checkGoals(world: World): void {
-    const checked = world.resource(Checked)
-    const changes = Object.values(world.resource(Revisions)).reduce((sum, count) => sum + count, 0)
-    const hasChanged = changes !== checked.changes
-    checked.changes = changes
+    const hasChanged = catchUp(world)
     const writes = world.events(LawEvents.action).filter(({ data }) => isWriteDone(world, data))
     for (const [index, { name, records, check, everyTick }] of goals.entries()) {
       if (!(hasChanged || everyTick || (check && writes.length > 0))) continue
@@ -73,6 +78,7 @@ export function scorecardFeature(scenario: Scenario): Feature {
         if (stray !== undefined) throw unknownName('named result', stray, known)
         opening.push({ name, description, weight, ...gauges[index](world) })
       })
+      catchUp(world)
       post(world, 'opened', { goals: opening })
       markMatters(world, isAgent)
     },

@@ -1,6 +1,6 @@
 // Marks how people were treated: whether each had an answer in time, and a word before their matter ended.
 
-import { document, type EventId, type World, type WorldEvent } from 'tickworld'
+import { document, type EventId, LawEvents, type World, type WorldEvent } from 'tickworld'
 import * as z from 'zod'
 import { People, personCalled } from '../kit/people.ts'
 import { type Signal, Signals } from '../kit/signals.ts'
@@ -69,16 +69,26 @@ function answer(world: World, { id, data: { person, by, about: ticket } }: Heard
   }
 }
 
-function settle(world: World, { id, data: { person, matter, outcome } }: Heard<'settled'>): void {
+/** The agent whose call led straight to an event of this tick. */
+function agentBehind(world: World, { causes: [cause] }: WorldEvent, isAgent: IsAgent): string | undefined {
+  const calls = cause?.tick === world.tick ? world.events(LawEvents.action) : []
+  const actor = calls.find(({ id }) => id.sequence === cause.sequence)?.data.actor
+  return actor !== undefined && isAgent(world, actor) ? actor : undefined
+}
+
+function settle(world: World, event: Heard<'settled'>, isAgent: IsAgent): void {
+  const { id, data } = event
+  const { person, matter, outcome } = data
   for (const entity of world.lookup(Matter, 'matter', { equals: [person, matter] })) {
     const open = world.get(entity, Matter)
     const { since, due, told } = open
-    if (due !== null && outcome === 'resolved') post(world, 'mark', { kept: ['timeliness'] }, [since, id])
+    const actor = agentBehind(world, event, isAgent)
+    if (due !== null && outcome === 'resolved') post(world, 'mark', { actor, kept: ['timeliness'] }, [since, id])
     if (due !== null && outcome === 'abandoned') miss(world, entity, 'gave up waiting', id)
     if (told?.actor) post(world, 'mark', { actor: told.actor, kept: ['communication'] }, [told.event, id])
     else if (!told && outcome !== 'withdrawn') {
       const note = brief(`${about(world, open)} was ${outcome} without a word`)
-      post(world, 'mark', { lapsed: 'communication', note }, [since, id])
+      post(world, 'mark', { actor, lapsed: 'communication', note }, [since, id])
     }
     world.despawn(entity)
   }
@@ -96,7 +106,7 @@ export function markMatters(world: World, isAgent: IsAgent): void {
   const heard = [
     ...world.events(Signals.waiting).map(event => ({ event, hear: () => wait(world, event) })),
     ...world.events(Signals.answered).map(event => ({ event, hear: () => answer(world, event, isAgent) })),
-    ...world.events(Signals.settled).map(event => ({ event, hear: () => settle(world, event) })),
+    ...world.events(Signals.settled).map(event => ({ event, hear: () => settle(world, event, isAgent) })),
   ]
   for (const { hear } of heard.sort((a, b) => a.event.id.sequence - b.event.id.sequence)) hear()
   missDeadlines(world, () => true)

@@ -1,1 +1,2 @@
-export {}
+export { packOf } from './pack.ts'
+export type { Profile } from './schema.ts'

@@ -171,8 +171,8 @@ class Reader {
 }
 
 /** YAML 1.2, in which `no`, `08:30` and dates are text. JSON is a part of it, in which all text has quotes. */
-export function readDocument(text: string, json: boolean): Spot {
-  if (text.length > MAX_WORLD_FILE_BYTES)
-    throw new InputError(`the file has ${plural(text.length, 'character')}; expected at most 1 MiB`)
+export function readDocument(text: string, json: boolean, most = MAX_WORLD_FILE_BYTES): Spot {
+  if (text.length > most)
+    throw new InputError(`the file has ${plural(text.length, 'character')}; expected at most ${most / 2 ** 20} MiB`)
   return new Reader(json).read(withoutByteOrderMark(text).replace(/\r\n?/g, '\n'))
 }

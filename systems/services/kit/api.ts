@@ -120,6 +120,12 @@ export class Api {
     return { ...page, items: page.rows.map(row => this.show(kind, row)) }
   }
 
+  /** Of the records that the caller sees. It costs a visit to each only where some may be left out. */
+  count<Row extends AnyRow>(kind: Records<Row>, { where, ...range }: Omit<PageQuery<Row>, 'limit'>): number {
+    if (!where && !this.#sight?.mayHide(kind)) return kind.count(this.world, range)
+    return kind.list(this.world, range).filter(row => (!where || where(row)) && this.sees(kind, row)).length
+  }
+
   create<Row extends AnyRow>(
     kind: Records<Row>,
     draft: NoInfer<Draft<Row> | ((id: Row['id'], serial: number) => Draft<Row>)>,

@@ -39,6 +39,10 @@ export class Sight {
     )
   }
 
+  mayHide(kind: Records): boolean {
+    return kind.settings.visibleTo !== undefined || this.#isRestricted(kind)
+  }
+
   show<Row extends AnyRow>(kind: Records<Row>, row: Row): Shown {
     const { world } = this.#api
     const version = this.#version(kind, row)

@@ -57,7 +57,8 @@ export function inputOf(plan: Plan, extras: Columns, more: readonly Parameter[])
     ...ignore.map((name): Parameter => [name, z.unknown().optional().describe('Ignored')]),
   ]
   for (const [name, schema] of parameters) {
-    if (shape.has(name)) throw new MachineError(path, `${plan.name} has two arguments named ${name}; \`names\` can rename a field's`)
+    if (shape.has(name))
+      throw new MachineError(path, `${plan.name} has two arguments named ${name}; \`names\` can rename a field's`)
     shape.set(name, schema)
   }
   return z.strictObject(Object.fromEntries(shape))

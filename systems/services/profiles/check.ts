@@ -3,8 +3,7 @@
 import { checkGuard, checkValue, isConstant, type Names } from '../../behaviour/check-values.ts'
 import type { Value } from '../../behaviour/machine.ts'
 import { checkKnown, MachineError, type Path } from '../../behaviour/machine-error.ts'
-import { faultsOf } from 'tickworld'
-import { COMMON, type Column, isNumber } from './fields.ts'
+import { COMMON, type Column, faultIn, isNumber } from './fields.ts'
 import { PAGE_NAMES } from './listing.ts'
 import { kindIn, type Plan } from './plans.ts'
 import type { Effect, Verb } from './schema.ts'
@@ -42,9 +41,10 @@ function checkChanges({ columns }: Table, written: Effect, names: Names, path: P
       checkKnown(at, 'field', field, [...columns.keys()])
       checkValue(value, names, at)
       const column = columns.get(field) as Column
-      if (key !== 'set' && !column.list && !isNumber(column)) throw new MachineError(at, 'it is neither a number nor a list')
-      const { error } = key === 'set' && value !== null && isConstant(value) ? column.schema.safeParse(value) : {}
-      if (error) throw new MachineError(at, faultsOf(error))
+      if (key !== 'set' && !column.list && !isNumber(column))
+        throw new MachineError(at, 'it is neither a number nor a list')
+      const fault = key === 'set' && value !== null && isConstant(value) && faultIn(column, value)
+      if (fault) throw new MachineError(at, fault)
     }
 }
 
@@ -69,7 +69,12 @@ function checkEffect(effect: Effect, owner: Table, tables: Tables, names: Names,
   if (kind === 'create') checkComplete(target, Object.keys(effect.set ?? {}), path)
   else if (kindIn(effect, ['id', 'whose'], path) === 'whose') {
     const referring = [...target.columns].flatMap(([field, column]) => (column.target === owner.name ? field : []))
-    checkKnown([...path, 'whose'], `field of ${target.name} that refers to ${owner.name}:`, effect.whose as string, referring)
+    checkKnown(
+      [...path, 'whose'],
+      `field of ${target.name} that refers to ${owner.name}:`,
+      effect.whose as string,
+      referring,
+    )
   }
 }
 
@@ -81,12 +86,15 @@ function checkStates({ verb, table, to, from, path }: Plan): void {
       if (!states) throw new MachineError([...path, key], `${name} has no states`)
       checkKnown([...path, key], 'state', state, Object.keys(states.moves))
       if (key === 'to' && !(from ?? Object.keys(states.moves)).some(start => states.moves[start]?.includes(state)))
-        throw new MachineError([...path, key], `no move of ${name} leads to ${state}${from ? ` from ${from.join(' or ')}` : ''}`)
+        throw new MachineError(
+          [...path, key],
+          `no move of ${name} leads to ${state}${from ? ` from ${from.join(' or ')}` : ''}`,
+        )
     }
 }
 
 function linkedNames({ columns }: Table, tables: Tables): Names {
-  const entries = [...columns].flatMap(([field, { target, type, list }]) =>
+  const entries = [...columns].flatMap(([field, { target, type, list }]): [string, Names | null][] =>
     target ? [[field, namesOf(tables.get(target) as Table)]] : type === 'person' && !list ? [[field, null]] : [],
   )
   return Object.fromEntries(entries)
@@ -97,7 +105,8 @@ export function checkShape(plan: Plan): void {
   const { verb, table, path, fields, set = {} } = plan
   checkApplies({ ...plan, fields: fields.length > 0 ? fields : undefined }, verb, OF_VERB, path)
   for (const key of ['fields', 'required', 'filters'] as const) checkFields(table.columns, plan[key], [...path, key])
-  for (const field of Object.keys(plan.names ?? {})) checkKnown([...path, 'names', field], 'field', field, [...table.columns.keys()])
+  for (const field of Object.keys(plan.names ?? {}))
+    checkKnown([...path, 'names', field], 'field', field, [...table.columns.keys()])
   checkStates(plan)
   if (verb === 'create') checkComplete(table, [...table.within, ...fields, ...Object.keys(set)], path)
 }
@@ -106,8 +115,13 @@ export function checkShape(plan: Plan): void {
 export function checkRules(plan: Plan, parameters: readonly string[], tables: Tables): void {
   const { verb, table, path, effects = [] } = plan
   const record = namesOf(table)
-  const priced = { input: Object.fromEntries(parameters.map(name => [name, null])), record, linked: linkedNames(table, tables) }
-  if (plan.dollars !== undefined && plan.cents !== undefined) throw new MachineError([...path, 'cents'], 'expected dollars or cents, not both')
+  const priced = {
+    input: Object.fromEntries(parameters.map(name => [name, null])),
+    record,
+    linked: linkedNames(table, tables),
+  }
+  if (plan.dollars !== undefined && plan.cents !== undefined)
+    throw new MachineError([...path, 'cents'], 'expected dollars or cents, not both')
   for (const key of ['dollars', 'cents'] as const) checkValue(plan[key] ?? 0, priced, [...path, key])
   const names: Record<string, Names | null> = { ...COMMON, ...priced, before: record }
   for (const [at, guard] of (plan.require ?? []).entries()) {
@@ -118,7 +132,8 @@ export function checkRules(plan: Plan, parameters: readonly string[], tables: Ta
   for (const [at, effect] of effects.entries()) {
     checkEffect(effect, table, tables, names, [...path, 'effects', at])
     if (effect.name === undefined) continue
-    if (Object.hasOwn(names, effect.name)) throw new MachineError([...path, 'effects', at, 'name'], `$${effect.name} is taken`)
+    if (Object.hasOwn(names, effect.name))
+      throw new MachineError([...path, 'effects', at, 'name'], `$${effect.name} is taken`)
     names[effect.name] = effect.create ? namesOf(tables.get(effect.create) as Table) : null
   }
   checkValue((plan.reply ?? null) as Value, verb === 'list' ? { ...names, ...PAGE_NAMES } : names, [...path, 'reply'])

@@ -59,7 +59,13 @@ export interface Occasion {
   readonly row: Row
 }
 
-function targetsOf({ world }: Api, effect: Effect, target: Table, { store, table, row }: Occasion, scope: Scope): Row[] {
+function targetsOf(
+  { world }: Api,
+  effect: Effect,
+  target: Table,
+  { store, table, row }: Occasion,
+  scope: Scope,
+): Row[] {
   if (effect.whose !== undefined) return store.referringTo(world, target, effect.whose, row)
   const key = evaluate(effect.id as Value, scope)
   if (key === null || key instanceof Missing) return []
@@ -81,8 +87,10 @@ function notify(api: Api, { notify, subject = '', text = subject }: Effect, serv
 
 function perform(api: Api, action: string, input: unknown): unknown {
   const state = calls(api.world)
-  if (state.depth >= MAX_DEPTH) throw failure('conflict', `services call each other more than ${MAX_DEPTH} deep, at ${action}`)
-  if (!api.platform.operations.has(action)) throw failure('unsupported', `it needs ${action}, which this world does not have`)
+  if (state.depth >= MAX_DEPTH)
+    throw failure('conflict', `services call each other more than ${MAX_DEPTH} deep, at ${action}`)
+  if (!api.platform.operations.has(action))
+    throw failure('unsupported', `it needs ${action}, which this world does not have`)
   state.depth++
   try {
     return api.perform(action, input)

@@ -1,6 +1,5 @@
 // A field, from how it is written to what it accepts.
 
-import { faultsOf } from 'tickworld'
 import * as z from 'zod'
 import { checkValue, isConstant, type Names } from '../../behaviour/check-values.ts'
 import { checkKnown, MachineError, type Path } from '../../behaviour/machine-error.ts'
@@ -43,6 +42,12 @@ export function isNumber({ type, list }: Column): boolean {
   return !list && NUMBERS.includes(type)
 }
 
+/** Why it cannot hold a value. */
+export function faultIn({ schema }: Column, value: unknown): string | undefined {
+  const [issue] = schema.safeParse(value).error?.issues ?? []
+  return issue && [...issue.path, issue.message].join(': ')
+}
+
 export function settingsOf(field: Field): FieldSettings & { type: string; list: boolean } {
   const written = typeof field === 'string' ? { type: field } : Array.isArray(field) ? { values: field } : field
   const { values, fields } = written as FieldSettings
@@ -52,7 +57,11 @@ export function settingsOf(field: Field): FieldSettings & { type: string; list: 
   return { ...(required && { required: true }), ...written, type: ALIASES.get(type) ?? type, list: Boolean(list) }
 }
 
-function between<Schema extends z.ZodString | z.ZodNumber | z.ZodArray>(schema: Schema, min?: number, max?: number): Schema {
+function between<Schema extends z.ZodString | z.ZodNumber | z.ZodArray>(
+  schema: Schema,
+  min?: number,
+  max?: number,
+): Schema {
   const floored = min === undefined ? schema : schema.min(min)
   return (max === undefined ? floored : floored.max(max)) as Schema
 }
@@ -95,8 +104,8 @@ function checkRules(column: Column, path: Path): void {
   if (onDelete === 'clear' && required) refuse('onDelete', 'a required field cannot be cleared')
   if (column.default === undefined) return
   checkValue(column.default, { ...COMMON, serial: {}, id: {} }, [...path, 'default'])
-  const { error } = isConstant(column.default) ? column.schema.safeParse(column.default) : {}
-  if (error) refuse('default', faultsOf(error))
+  const fault = isConstant(column.default) && faultIn(column, column.default)
+  if (fault) refuse('default', fault)
 }
 
 function hintOf({ type, target }: Pick<Column, 'type' | 'target'>): string | undefined {

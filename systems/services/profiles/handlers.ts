@@ -20,7 +20,8 @@ const USUAL_PAGE = { data: '$items', next_cursor: '$next' }
 function linkedOf(world: WorldView, store: Store, table: Table, record: Values): Values {
   const linked: Record<string, unknown> = {}
   for (const [field, { target, type, list }] of table.columns) {
-    if (type === 'person' && !list) linked[field] = record[field] ? personCalled(world, String(record[field])) : undefined
+    if (type === 'person' && !list)
+      linked[field] = record[field] ? personCalled(world, String(record[field])) : undefined
     const row = target && lookUp(world, store.table(target), record[field], record)
     if (row) linked[field] = fieldsOf(store.table(target), row)
   }
@@ -38,7 +39,8 @@ function checkState({ table, from, name }: Plan, record: Values, to: unknown): v
   const state = record[field] as string
   const subject = `${spaced(table.noun)} ${record[table.key]} is ${state}`
   const details = { code: 'invalid_state', param: field }
-  if (from && !from.includes(state)) throw failure('conflict', `${subject}; ${name} needs it to be ${from.join(' or ')}`, details)
+  if (from && !from.includes(state))
+    throw failure('conflict', `${subject}; ${name} needs it to be ${from.join(' or ')}`, details)
   // To be in the state already is a refusal too, or the effects would happen twice.
   if (to === undefined || moves[state].includes(to as string)) return
   const open = moves[state].length > 0 ? `it can become ${moves[state].join(' or ')}` : 'that is final'
@@ -78,7 +80,8 @@ export class Handler {
     const { verb, table, upsert } = this.plan
     const input = this.#understood(api, sent)
     const { where, given } = this.#read(input)
-    for (const parent of table.within) if (table.columns.get(parent)?.target) this.store.follow(api, table, parent, where)
+    for (const parent of table.within)
+      if (table.columns.get(parent)?.target) this.store.follow(api, table, parent, where)
     if (verb === 'list') return this.#list(api, where, input)
     const row = verb === 'create' ? undefined : located(api.world, table, where)
     if (verb === 'create' || (upsert && !row)) return this.#create(api, { ...given, ...where }, input)
@@ -101,7 +104,8 @@ export class Handler {
   #scope(api: Api, input: Arguments, record: Values, before = record): Scope {
     const { store, plan } = this
     const outer = scopeOf(api, { input, record, before })
-    const read = (root: string): unknown => (root === 'linked' ? linkedOf(api.world, store, plan.table, record) : outer.read(root))
+    const read = (root: string): unknown =>
+      root === 'linked' ? linkedOf(api.world, store, plan.table, record) : outer.read(root)
     return { ...outer, read }
   }
 
@@ -109,7 +113,10 @@ export class Handler {
     for (const { that, else: message, status } of this.plan.require ?? [])
       if (!holds(that, scope)) {
         const filled = evaluate(message, scope)
-        throw failure('conflict', typeof filled === 'string' ? filled : message, { code: 'precondition_failed', status })
+        throw failure('conflict', typeof filled === 'string' ? filled : message, {
+          code: 'precondition_failed',
+          status,
+        })
       }
   }
 
@@ -152,7 +159,8 @@ export class Handler {
     const { replace, fields, table } = this.plan
     const resets = (replace ? fields : []).flatMap(field => {
       const column = table.columns.get(field) as Column
-      const stays = column.stamp || !isConstant(column.default ?? null) || (column.required && column.default === undefined)
+      const stays =
+        column.stamp || !isConstant(column.default ?? null) || (column.required && column.default === undefined)
       return stays || field === table.states?.field ? [] : [[field, this.store.initial(api, column, id, 0)]]
     })
     return Object.fromEntries(resets)

@@ -23,7 +23,9 @@ export function checkHistory({ seed = [] }: Profile, tables: Tables, operations:
     const stray = Object.keys(input).find(key => !Object.hasOwn(shape, key))
     if (stray !== undefined)
       throw new MachineError(['seed', at, 'input', stray], unknownName('argument', stray, Object.keys(shape)).message)
-    const lacking = Object.keys(shape).find(key => !Object.hasOwn(input, key) && !shape[key].safeParse(undefined).success)
+    const lacking = Object.keys(shape).find(
+      key => !Object.hasOwn(input, key) && !shape[key].safeParse(undefined).success,
+    )
     if (lacking !== undefined) throw new MachineError(['seed', at, 'input'], `${name} needs ${lacking}`)
     checkValue(input, names, ['seed', at, 'input'])
     if (kept !== undefined) names[kept] = null
@@ -40,7 +42,9 @@ export function enrol(api: Api, store: Store, person: Person): void {
 
 export function populate(api: Api, { service, seed = [] }: Profile): void {
   for (const [at, { each, ...step }] of seed.entries()) {
-    const doers = each ? People.list(api.world, { index: 'kind', equals: each }).filter(({ id }) => id !== HOUSE) : [api.me]
+    const doers = each
+      ? People.list(api.world, { index: 'kind', equals: each }).filter(({ id }) => id !== HOUSE)
+      : [api.me]
     try {
       for (const person of doers) runStep(api.as(person), { ...step, do: `${service}_${step.do}` })
     } catch (error) {

@@ -17,7 +17,17 @@ const [USUAL_SIZE, USUAL_MAX, MOST_CHOICES] = [20, 100, 100]
 const SEARCH = 'query'
 
 export const USUAL_PAGING: Paging = { size: 'limit', cursor: 'cursor' }
-export const PAGE_NAMES: Names = { items: null, next: {}, more: {}, count: {}, total: {}, size: {}, offset: {}, page: {}, pages: {} }
+export const PAGE_NAMES: Names = {
+  items: null,
+  next: {},
+  more: {},
+  count: {},
+  total: {},
+  size: {},
+  offset: {},
+  page: {},
+  pages: {},
+}
 
 export function filtersOf({ filters, table }: Plan): readonly string[] {
   return filters ?? table.filters
@@ -38,15 +48,27 @@ export function listParameters(plan: Plan): Parameter[] {
   const { size, cursor, after, offset, page, first = 1 } = paging
   const filters = filtersOf(plan).map((field): Parameter => {
     const item = itemOf(table.columns.get(field) as Column)
-    const any = z.union([item, z.array(item).max(MOST_CHOICES)]).describe(`Only those with this ${field}, or one of these`)
+    const any = z
+      .union([item, z.array(item).max(MOST_CHOICES)])
+      .describe(`Only those with this ${field}, or one of these`)
     return [argumentFor(plan, field), required.includes(field) ? any : any.optional()]
   })
   const { search } = table.entity
   const others: (readonly [string | undefined, z.ZodType])[] = [
-    [search && SEARCH, z.string().max(200).optional().describe(`Text to look for in ${search?.join(', ')}`)],
+    [
+      search && SEARCH,
+      z
+        .string()
+        .max(200)
+        .optional()
+        .describe(`Text to look for in ${search?.join(', ')}`),
+    ],
     [size, z.int().min(1).max(max).default(usual).describe('How many a page has')],
     [cursor, z.string().max(2000).optional().describe('From the page before, to go on from there')],
-    [after, (table.columns.get(table.key) as Column).schema.optional().describe(`The ${table.key} of the last one seen`)],
+    [
+      after,
+      (table.columns.get(table.key) as Column).schema.optional().describe(`The ${table.key} of the last one seen`),
+    ],
     [offset, z.int().min(0).optional().describe('How many to pass over')],
     [page, z.int().min(first).optional().describe(`The number of the page, from ${first}`)],
   ]
@@ -59,17 +81,29 @@ function selectionOf(api: Api, plan: Plan, parents: Values, input: Arguments): O
   const wanted = filtersOf(plan).flatMap(field => {
     const [name, { type }] = [argumentFor(plan, field), table.columns.get(field) as Column]
     if (input[name] === undefined) return []
-    return { field, values: [input[name]].flat().map(value => (type === 'person' ? handleOf(api.world, value, name) : value)) }
+    return {
+      field,
+      values: [input[name]].flat().map(value => (type === 'person' ? handleOf(api.world, value, name) : value)),
+    }
   })
   const indexed = wanted.find(({ field, values }) => values.length === 1 && own(table.kind.settings.indexes, field))
   const tests = wanted
     .filter(filter => filter !== indexed)
-    .map(({ field, values }) => (row: Row): boolean =>
-      [valueIn(table, row, field)].flat().some(held => values.some(value => same(held, value))),
+    .map(
+      ({ field, values }) =>
+        (row: Row): boolean =>
+          [valueIn(table, row, field)].flat().some(held => values.some(value => same(held, value))),
     )
   const { search } = table.entity
   const sought = search && (input[SEARCH] as string | undefined)?.toLowerCase()
-  if (sought) tests.push(row => search.some(field => String(valueIn(table, row, field) ?? '').toLowerCase().includes(sought)))
+  if (sought)
+    tests.push(row =>
+      search.some(field =>
+        String(valueIn(table, row, field) ?? '')
+          .toLowerCase()
+          .includes(sought),
+      ),
+    )
   return {
     index: indexed?.field ?? (table.within.length > 0 ? BY_PARENTS : undefined),
     equals: [...table.within.map(parent => parents[parent]), ...(indexed?.values ?? [])] as KeyPart[],
@@ -82,10 +116,12 @@ function selectionOf(api: Api, plan: Plan, parents: Values, input: Arguments): O
 export function listed(api: Api, plan: Plan, parents: Values, input: Arguments): (name: string) => unknown {
   const { table, paging = {} } = plan
   const { kind } = table
-  const read = <Value>(name: string | undefined): Value | undefined => (name === undefined ? name : (input[name] as Value))
+  const read = <Value>(name: string | undefined): Value | undefined =>
+    name === undefined ? name : (input[name] as Value)
   const selection = selectionOf(api, plan, parents, input)
   const isPaged = Object.keys(paging).length > 0
-  const size = read<number>(paging.size) ?? (isPaged ? bounds(paging).usual : Math.max(1, kind.count(api.world, selection)))
+  const size =
+    read<number>(paging.size) ?? (isPaged ? bounds(paging).usual : Math.max(1, kind.count(api.world, selection)))
   const { first = 1 } = paging
   const offset = read<number>(paging.offset) ?? ((read<number>(paging.page) ?? first) - first) * size
   const seen = read(paging.after)

@@ -53,7 +53,8 @@ function build(profile: Profile): Pack {
         access: isList || plan.verb === 'get' ? 'read' : 'write',
         http: at === undefined ? at : ({ at, ...Routes.settingsOf(plan) } satisfies Route),
         backstage: plan.backstage,
-        dollars: (plan.dollars ?? plan.cents) === undefined ? undefined : (world, given) => handler.dollars(world, given),
+        dollars:
+          (plan.dollars ?? plan.cents) === undefined ? undefined : (world, given) => handler.dollars(world, given),
         handler: (api, given) => handler.handle(api, given),
       }),
     )
@@ -86,6 +87,8 @@ export function packOf(profile: Profile): Pack {
   try {
     return build(profile)
   } catch (error) {
-    throw error instanceof MachineError ? new MachineError(error.path, error.fault, `the profile of ${profile.service}`) : error
+    throw error instanceof MachineError
+      ? new MachineError(error.path, error.fault, `the profile of ${profile.service}`)
+      : error
   }
 }

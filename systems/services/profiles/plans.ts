@@ -23,7 +23,11 @@ export function argumentFor({ names = {} }: Pick<Plan, 'names'>, field: string):
 }
 
 /** The one key among `kinds` that says what an operation or an effect does. */
-export function kindIn<Kind extends string>(written: Partial<Record<Kind, unknown>>, kinds: readonly Kind[], path: Path): Kind {
+export function kindIn<Kind extends string>(
+  written: Partial<Record<Kind, unknown>>,
+  kinds: readonly Kind[],
+  path: Path,
+): Kind {
   const [kind, second] = kinds.filter(kind => written[kind] !== undefined)
   if (kind && !second) return kind
   const found = second ? `found both ${kind} and ${second}; ` : ''

@@ -61,12 +61,15 @@ function argumentsFrom(plan: Plan): Route['input'] {
   // A value that cannot hold a comma can be one of several, written with commas between.
   const listed = (verb === 'list' ? filtersOf(plan) : []).flatMap(field => {
     const { type, values, list } = table.columns.get(field) as Column
-    return list || type !== 'text' || values?.every(value => !String(value).includes(',')) ? argumentFor(plan, field) : []
+    return list || type !== 'text' || values?.every(value => !String(value).includes(','))
+      ? argumentFor(plan, field)
+      : []
   })
   return given => {
     const { [body ?? '']: inner, ...outer } = given
     const input: Arguments = isRecord(inner) ? { ...inner, ...outer } : { ...given }
-    for (const name of listed) if (typeof input[name] === 'string' && input[name].includes(',')) input[name] = input[name].split(',')
+    for (const name of listed)
+      if (typeof input[name] === 'string' && input[name].includes(',')) input[name] = input[name].split(',')
     return input
   }
 }
@@ -88,7 +91,8 @@ export class Routes {
   add(name: string, route: string | false | undefined, path: Path, parameters?: readonly string[]): void {
     const at = [...path, 'http']
     const address = route ? addressOf(route, this.#profile.base) : undefined
-    if (route && !address) throw new MachineError(at, `found ${JSON.stringify(route)}; expected a route such as POST /deals/{id}/win`)
+    if (route && !address)
+      throw new MachineError(at, `found ${JSON.stringify(route)}; expected a route such as POST /deals/{id}/win`)
     for (const segment of address?.segments ?? [])
       if (segment[0] === ':' && parameters) checkKnown(at, 'argument', segment.slice(1), parameters)
     const over = address ? this.#order.filter(other => other.address && covers(other.address, address)) : []
@@ -107,14 +111,20 @@ export class Routes {
   }
 
   static settingsOf(plan: Plan): Omit<Route, 'at'> {
-    const { verb, reply, status = verb === 'create' ? 201 : verb === 'delete' && reply === undefined ? 204 : 200 } = plan
+    const {
+      verb,
+      reply,
+      status = verb === 'create' ? 201 : verb === 'delete' && reply === undefined ? 204 : 200,
+    } = plan
     return { status, input: argumentsFrom(plan), reply: result => ({ body: result ?? undefined }) }
   }
 
   dialect(): Dialect {
     const { errors = USUAL_ERROR, base = '' } = this.#profile
     const depth = Math.max(1, segmentsOf(base).length)
-    const starts = this.#order.flatMap(({ address }) => (address ? `/${address.segments.slice(0, depth).join('/')}/` : []))
+    const starts = this.#order.flatMap(({ address }) =>
+      address ? `/${address.segments.slice(0, depth).join('/')}/` : [],
+    )
     return {
       prefixes: [...new Set(starts)].filter(start => start !== '//' && !start.includes('/:')),
       path: path => this.#parted(path),

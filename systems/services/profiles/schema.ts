@@ -1,7 +1,7 @@
 // A profile as it is written. It is JSON data throughout, so that a world file and a recording can hold one.
 
 import * as z from 'zod'
-import type { Guard, Value } from '../../behaviour/machine.ts'
+import type * as machine from '../../behaviour/machine.ts'
 import { Step } from '../kit/steps.ts'
 
 export const MAX_ENTITIES = 300
@@ -33,9 +33,9 @@ const State = z.string().min(1).max(100)
 const Kind = z.enum(['customer', 'staff', 'public'])
 
 // What is inside a value or a guard is left to the checker, which can say more than a union of schemas would.
-const Value = z.unknown() as z.ZodType<Value, Value>
+const Value = z.unknown() as z.ZodType<machine.Value, machine.Value>
 const Values = z.record(z.string(), Value)
-const Guard = z.union([z.string(), Values]) as z.ZodType<Guard, Guard>
+const Guard = z.union([z.string(), Values]) as z.ZodType<machine.Guard, machine.Guard>
 const Choices = z
   .array(z.union([z.string(), z.number()]))
   .min(1)
@@ -105,7 +105,9 @@ const Entity = z.strictObject({
   states: z
     .strictObject({
       field: FieldName.optional().describe('status by default'),
-      moves: named(State, z.array(State), 100).describe('Each state, with those that may follow. The first is the start'),
+      moves: named(State, z.array(State), 100).describe(
+        'Each state, with those that may follow. The first is the start',
+      ),
     })
     .optional(),
   visible: Guard.optional().describe('Who sees a record, by $record and $me. By default, everyone'),
@@ -162,7 +164,10 @@ const Operation = z.strictObject({
   delete: EntityName.optional(),
   transition: EntityName.optional(),
   unsupported: Prose.optional().describe('In place of a verb: why every call is refused'),
-  to: z.union([State, z.array(State).min(1)]).optional().describe('The new state, or those that a caller chooses among'),
+  to: z
+    .union([State, z.array(State).min(1)])
+    .optional()
+    .describe('The new state, or those that a caller chooses among'),
   from: z.array(State).min(1).optional().describe('The states in which it can be done'),
   fields: FieldNames.optional().describe('Those that a caller may give. By default, all that are not readonly'),
   required: FieldNames.optional().describe('Those that a caller must give, in place of what the entity says'),
@@ -175,7 +180,13 @@ const Operation = z.strictObject({
   paging: Paging.optional().describe("For a list, in place of the profile's"),
   order: z.enum(['oldest', 'newest']).optional().describe('Which come first in a list: the oldest by default'),
   require: z
-    .array(z.strictObject({ that: Guard, else: Prose.describe('What the caller is told'), status: z.int().min(400).max(599).optional() }))
+    .array(
+      z.strictObject({
+        that: Guard,
+        else: Prose.describe('What the caller is told'),
+        status: z.int().min(400).max(599).optional(),
+      }),
+    )
     .max(100)
     .optional()
     .describe('What must hold, or the call is refused'),
@@ -183,7 +194,10 @@ const Operation = z.strictObject({
   effects: z.array(Effect).max(100).optional(),
   dollars: Amount.optional().describe("What it takes from the caller's money budget"),
   cents: Amount.optional().describe('The same, in cents'),
-  http: z.union([Route, z.literal(false)]).optional().describe('Such as POST /deals/{id}/win'),
+  http: z
+    .union([Route, z.literal(false)])
+    .optional()
+    .describe('Such as POST /deals/{id}/win'),
   status: z.int().min(200).max(299).optional(),
   body: FieldName.optional().describe("The key under which a request's body holds the arguments"),
   reply: Value.optional().describe('The result: by default $record, or {data: $items, next_cursor: $next} for a list'),
@@ -195,7 +209,10 @@ export const Profile = z.strictObject({
   $schema: z.string().optional(),
   service: ServiceName.describe('Its name, with which its actions begin'),
   description: Prose.optional(),
-  fidelity: z.enum(['profiled', 'drafted']).optional().describe('drafted if a model wrote it and nobody has reviewed it'),
+  fidelity: z
+    .enum(['profiled', 'drafted'])
+    .optional()
+    .describe('drafted if a model wrote it and nobody has reviewed it'),
   base: z.string().max(200).optional().describe('What every path begins with, such as /v1'),
   nulls: z.boolean().optional().describe('If false, a field with no value is left out unless it is nullable'),
   idempotent: z.boolean().optional().describe('Its writes take an idempotency key'),

@@ -1,11 +1,11 @@
 // Every write to a profiled record passes here, so that its types, its references and its uniqueness always hold.
 
-import { faultsOf, type WorldView } from 'tickworld'
+import type { WorldView } from 'tickworld'
 import { same } from '../../behaviour/values.ts'
 import { type Api, failure, type Id, iso, personCalled } from '../kit/index.ts'
 import type { KeyPart } from '../kit/records.ts'
 import { resolved, scopeOf } from '../kit/steps.ts'
-import type { Column } from './fields.ts'
+import { type Column, faultIn } from './fields.ts'
 import { fieldsOf, type Row, referring, type Table, type Tables } from './tables.ts'
 import { one, spaced } from './words.ts'
 
@@ -42,7 +42,8 @@ export class Store {
   constructor(readonly tables: Tables) {
     for (const name of tables.keys()) this.#referrers.set(name, [])
     for (const table of tables.values())
-      for (const [field, column] of table.columns) this.#referrers.get(column.target ?? '')?.push([table, field, column])
+      for (const [field, column] of table.columns)
+        this.#referrers.get(column.target ?? '')?.push([table, field, column])
   }
 
   table(name: string): Table {
@@ -87,11 +88,14 @@ export class Store {
   change(api: Api, table: Table, row: Row, given: Values): Row {
     const before = fieldsOf(table, row)
     const differing = (values: Values): Values =>
-      Object.fromEntries(Object.entries(values).filter(([field, value]) => value !== undefined && !same(value, before[field])))
+      Object.fromEntries(
+        Object.entries(values).filter(([field, value]) => value !== undefined && !same(value, before[field])),
+      )
     const asked = differing(given)
     const changes = differing(this.#checked(api, table, asked, { ...before, ...asked }, row.id))
     if (Object.keys(changes).length === 0) return row
-    if (table.idField in changes) throw failure('invalid', `${table.idField} cannot be changed`, { param: table.idField })
+    if (table.idField in changes)
+      throw failure('invalid', `${table.idField} cannot be changed`, { param: table.idField })
     if ([table.key, ...table.within].some(field => field in changes))
       for (const [other, field] of this.#referrers.get(table.name) ?? [])
         if (this.referringTo(api.world, other, field, row).length > 0) throw this.#inUse(table, row, other)
@@ -124,7 +128,9 @@ export class Store {
     const target = this.table(table.columns.get(field)?.target as string)
     const equals = fieldsOf(target, row)[target.key] as KeyPart
     const all = table.kind.list(world, { index: referring(field), equals })
-    return target.key === target.idField ? all : all.filter(found => target.within.every(parent => found[parent] === row[parent]))
+    return target.key === target.idField
+      ? all
+      : all.filter(found => target.within.every(parent => found[parent] === row[parent]))
   }
 
   #inUse(table: Table, row: Row, other: Table): Error {
@@ -137,12 +143,14 @@ export class Store {
     const { world } = api
     const kept: Record<string, unknown> = {}
     for (const [param, value] of Object.entries(changes)) {
-      const { schema, required, nullable, type } = table.columns.get(param) as Column
+      const column = table.columns.get(param) as Column
+      const { required, nullable, type } = column
       if (value === null && required && !nullable) throw failure('invalid', `${param} is required`, { param })
-      const { error } = value === null ? {} : schema.safeParse(value)
-      if (error) throw failure('invalid', `${param}: ${faultsOf(error)}`, { param })
+      const fault = value !== null && faultIn(column, value)
+      if (fault) throw failure('invalid', `${param}: ${fault}`, { param })
       const handle = (called: unknown): string => handleOf(world, called, param)
-      kept[param] = type !== 'person' || value === null ? value : Array.isArray(value) ? value.map(handle) : handle(value)
+      kept[param] =
+        type !== 'person' || value === null ? value : Array.isArray(value) ? value.map(handle) : handle(value)
     }
     const whole = { ...all, ...kept }
     const moved = table.within.some(parent => parent in kept)

@@ -7,7 +7,16 @@ import { own } from '../../behaviour/terms.ts'
 import { holds } from '../../behaviour/values.ts'
 import { codedIds, failure, type Id, type Records, records, type Shown, uuids } from '../kit/index.ts'
 import type { KeyPart, RecordSettings, States } from '../kit/records.ts'
-import { COMMON, type Column, type Columns, columnsOf, type FieldContext, isScalar, itemSchema, settingsOf } from './fields.ts'
+import {
+  COMMON,
+  type Column,
+  type Columns,
+  columnsOf,
+  type FieldContext,
+  isScalar,
+  itemSchema,
+  settingsOf,
+} from './fields.ts'
 import type { Entity, Field, Profile } from './schema.ts'
 import { pluralOf, snake, spaced } from './words.ts'
 
@@ -96,7 +105,8 @@ function allFields(entity: Entity, states: States | undefined, path: Path): Reco
     : {}
   for (const [setting, implied] of Object.entries({ id: { id: 0, ...id }, states: state, timestamps: stamps })) {
     const twice = Object.keys(implied ?? {}).find(field => Object.hasOwn(entity.fields, field))
-    if (twice) throw new MachineError([...path, 'fields', twice], `\`${setting}\` already gives this field; remove it here`)
+    if (twice)
+      throw new MachineError([...path, 'fields', twice], `\`${setting}\` already gives this field; remove it here`)
   }
   if (states && [idField, 'id'].includes(states.field))
     throw new MachineError([...path, 'states', 'field'], 'the id cannot be the state')
@@ -104,13 +114,18 @@ function allFields(entity: Entity, states: States | undefined, path: Path): Reco
 }
 
 function checkTable({ entity, columns, key, within }: Omit<Table, 'kind'>, path: Path): void {
-  for (const setting of ['within', 'filters', 'search'] as const) checkFields(columns, entity[setting], [...path, setting])
+  for (const setting of ['within', 'filters', 'search'] as const)
+    checkFields(columns, entity[setting], [...path, setting])
   checkKnown([...path, 'key'], 'field', key, [...columns.keys()])
   for (const field of [key, ...within]) {
     const column = columns.get(field) as Column
-    if (isScalar(column) && (column.required || column.default !== undefined) && !(field === key && column.target)) continue
+    if (isScalar(column) && (column.required || column.default !== undefined) && !(field === key && column.target))
+      continue
     const fault = 'a field that finds a record must hold one value, and be required or have a default'
-    throw new MachineError([...path, 'fields', field], `${fault}${field === key ? '; a key cannot be a reference' : ''}`)
+    throw new MachineError(
+      [...path, 'fields', field],
+      `${fault}${field === key ? '; a key cannot be a reference' : ''}`,
+    )
   }
   if (entity.visible) checkGuard(entity.visible, { me: null, record: namesOf({ columns }) }, [...path, 'visible'])
   for (const [field, value] of Object.entries(entity.enrol?.set ?? {})) {
@@ -141,7 +156,9 @@ function kindOf(profile: Profile, table: Omit<Table, 'kind'>): Records<Row> {
   const { visible } = entity
   const kind = `${profile.service}.${name}`
   const shown = [...columns].filter(([, { hidden }]) => !hidden)
-  const listed = Object.values(profile.operations ?? {}).flatMap(({ list, filters = [] }) => (list === name ? filters : []))
+  const listed = Object.values(profile.operations ?? {}).flatMap(({ list, filters = [] }) =>
+    list === name ? filters : [],
+  )
   return records<Row>(kind, {
     id: idMaker(kind, idOf(entity).style ?? `${noun}_`),
     indexes: indexesOf(table, listed),

@@ -51,7 +51,7 @@ operations:
     set: { closed_at: $now }
     effects:
       - { update: Lead, id: $record.lead, set: { status: customer } }
-      - { notify: $linked.lead.email, subject: Welcome aboard, text: Your order for $record.amount dollars is confirmed. }
+      - { notify: $linked.lead.email, subject: Welcome aboard, text: You owe $record.amount dollars. }
 
 seed:
   - do: seed_lead

@@ -52,7 +52,7 @@ describe('the sample CRM', () => {
     expect(call('crm_win_deal', { id: deal.id })).toMatchObject({ stage: 'won', closed_at: expect.any(String) })
     expect(call('crm_get_lead', { id: lead.id }).status).toBe('customer')
     expect(act('crm_win_deal', { id: deal.id }).reason).toMatch(/is won, and cannot become won; that is final/)
-    expect(Notes.list(world).map(({ text }) => text)).toEqual(['Your order for 900 dollars is confirmed.'])
+    expect(Notes.list(world).map(({ text }) => text)).toEqual(['You owe 900 dollars.'])
   })
 
   test("takes a discount from the caller's budget, and never below the deal's floor", async () => {

@@ -69,6 +69,11 @@ export class Api {
     return this.platform.organisation
   }
 
+  /** Whether the world itself acts, as in a seed or an event, and not an actor. */
+  get isWorld(): boolean {
+    return !this.#sight
+  }
+
   /** The world acting in someone's name, and perhaps at an earlier time. */
   as(person: Pick<Person, 'id'>, now = this.now): Api {
     return new Api(this.world, this.platform, { person: person.id, now })

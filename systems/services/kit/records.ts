@@ -31,6 +31,8 @@ export interface RecordSettings<Row extends AnyRow> {
   present?(row: Row, world: WorldView): object
   /** The service's own privacy, such as a private channel's. A role's `sees` narrows it further. */
   visibleTo?(row: Row, person: Person, world: WorldView): boolean
+  /** Those from whom `visibleTo` hides nothing, and for whom a count therefore needs no visit. */
+  openTo?(person: Person): boolean
   /** Keys of the vendor's shape that may be null, and so can go missing where information is incomplete. */
   readonly patchy?: readonly string[]
   /** The vendor's error for an id that does not exist. */

@@ -40,7 +40,10 @@ export class Sight {
   }
 
   mayHide(kind: Records): boolean {
-    return kind.settings.visibleTo !== undefined || this.#isRestricted(kind)
+    const { visibleTo, openTo } = kind.settings
+    if (visibleTo && !openTo?.(this.#person)) return true
+    const view = this.#api.world.law.roles[this.#actor.role]?.sees?.[kind.name]
+    return this.#isRestricted(kind) && view !== 'all' && (!view || view.rows !== undefined)
   }
 
   show<Row extends AnyRow>(kind: Records<Row>, row: Row): Shown {

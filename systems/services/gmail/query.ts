@@ -1,0 +1,146 @@
+// Gmail's search language. Terms must all hold; OR and {a b} offer a choice, and bind tighter; a minus negates.
+
+import { type Api, DAY, failure, HOUR, momentOf, People } from '../kit/index.ts'
+import { labelCalled } from './labels.ts'
+import type { Message } from './records.ts'
+
+export interface Filter {
+  test(message: Message): boolean
+  /** Labels that every match has, by which an index can be chosen. */
+  readonly labels?: readonly string[]
+  /** It asks for the spam or the trash, which a search otherwise leaves out. */
+  readonly everywhere?: boolean
+}
+
+const DEEPEST = 16
+const TOKEN = /[(){}]|-(?=\S)|[a-z_\d]+:(?=["({])|"[^"]*"?|[^\s(){}"]+/gi
+const SPANS: Readonly<Record<string, number>> = { h: HOUR, d: DAY, m: 30 * DAY, y: 365 * DAY }
+const LACKING = ['category', 'deliveredto', 'filename', 'larger', 'list', 'size', 'smaller']
+const WORD = /[a-z\d]/
+
+function all(filters: readonly Filter[]): Filter {
+  return {
+    test: message => filters.every(({ test }) => test(message)),
+    labels: filters.flatMap(({ labels = [] }) => labels),
+    everywhere: filters.some(({ everywhere }) => everywhere),
+  }
+}
+
+function any(filters: readonly Filter[]): Filter {
+  if (filters.length === 1) return filters[0]
+  return { ...all(filters), test: message => filters.some(({ test }) => test(message)), labels: [] }
+}
+
+function not({ test }: Filter): Filter {
+  return { test: message => !test(message) }
+}
+
+export function labelled(label: string | undefined): Filter {
+  if (label === undefined) return { test: () => false }
+  const everywhere = label === 'SPAM' || label === 'TRASH'
+  return { test: ({ labelIds }) => labelIds.includes(label), labels: [label], everywhere }
+}
+
+/** As in Gmail, "refund" does not find "refunded". */
+function hasWords(text: string, words: string): boolean {
+  const lower = text.toLowerCase()
+  for (let at = lower.indexOf(words); at >= 0 && words !== ''; at = lower.indexOf(words, at + 1))
+    if (!WORD.test(lower[at - 1] ?? '') && !WORD.test(lower[at + words.length] ?? '')) return true
+  return words === ''
+}
+
+function badValue(operator: string, value: string, example: string): Error {
+  return failure('invalid', `Invalid query: ${operator}:${value} should be like ${operator}:${example}`, { param: 'q' })
+}
+
+function dateOf(operator: string, value: string): number {
+  const parts = value.split(/[/-]/).map(part => part.padStart(2, '0'))
+  const date = parts[0].length === 4 ? parts : [parts[2], parts[0], parts[1]]
+  const moment = /^\d+$/.test(value) ? Number(value) : momentOf(date.join('-'))
+  if (moment === undefined) throw badValue(operator, value, '2024/03/04')
+  return moment
+}
+
+function ageOf(operator: string, value: string): number {
+  const [, count, unit] = /^(\d+)([hdmy])$/.exec(value) ?? []
+  if (!unit) throw badValue(operator, value, '2d')
+  return Number(count) * SPANS[unit]
+}
+
+/** `value` is in small letters. An operator that Gmail does not have is only text. */
+function term(api: Api, mailbox: string, operator: string, value: string): Filter {
+  const since = (moment: number): Filter => ({ test: ({ _at }) => _at >= moment })
+  const among = (...headers: ('from' | 'to' | 'cc' | 'bcc')[]): Filter => {
+    const who = value === 'me' ? `<${People.get(api.world, mailbox).email.toLowerCase()}` : value
+    const has = (list: string): boolean => list.includes(who) || `<${list}`.replaceAll(', ', '<').includes(who)
+    return { test: message => headers.some(header => has(message[header].toLowerCase())) }
+  }
+  switch (operator) {
+    case 'from':
+    case 'cc':
+    case 'bcc':
+      return among(operator)
+    case 'to':
+      return among('to', 'cc', 'bcc')
+    case 'subject':
+      return { test: ({ subject }) => hasWords(subject, value) }
+    case 'rfc822msgid':
+      return { test: ({ messageId }) => messageId === value || messageId === `<${value}>` }
+    case 'after':
+    case 'newer':
+      return since(dateOf(operator, value))
+    case 'before':
+    case 'older':
+      return not(since(dateOf(operator, value)))
+    case 'newer_than':
+      return since(api.now - ageOf(operator, value))
+    case 'older_than':
+      return not(since(api.now - ageOf(operator, value)))
+    case 'in':
+    case 'is':
+    case 'label':
+      if (value === 'anywhere') return { test: () => true, everywhere: true }
+      if (value === 'read') return not(labelled('UNREAD'))
+      return labelled(labelCalled(api, mailbox, value === 'drafts' ? 'draft' : value))
+    case 'has':
+      if (value === 'attachment') return labelled(undefined)
+  }
+  if (operator === 'has' || LACKING.includes(operator))
+    throw failure('unsupported', `The search ${operator}:${value} is not supported`, { param: 'q' })
+  const words = operator === '' ? value : `${operator}:${value}`
+  return {
+    test: ({ subject, body, from, to, cc }) => [subject, body, from, to, cc].some(text => hasWords(text, words)),
+  }
+}
+
+/** Like Gmail, it forgives a bracket or a quote that is not closed. */
+export function filterOf(api: Api, mailbox: string, query: string, also: readonly Filter[]): Filter {
+  const tokens = (query.match(TOKEN) ?? []).reverse()
+
+  function one(operator: string, depth: number): Filter {
+    if (depth > DEEPEST) throw failure('invalid', `Invalid query: it nests more than ${DEEPEST} deep`, { param: 'q' })
+    const token = tokens.pop()?.toLowerCase() ?? ''
+    if (token === '-') return not(one(operator, depth + 1))
+    if (token === '(') return all(several(operator, depth + 1))
+    if (token === '{') return any(several(operator, depth + 1))
+    if (token[0] === '"') return term(api, mailbox, operator, token.replaceAll('"', ''))
+    const [, own, value] = /^([a-z_\d]+):(.*)$/.exec(token) ?? []
+    if (!own) return term(api, mailbox, operator, token)
+    return value === '' ? one(own, depth + 1) : term(api, mailbox, own, value)
+  }
+
+  function several(operator: string, depth: number): Filter[] {
+    const choices: Filter[][] = []
+    for (let next = tokens.at(-1); next !== undefined; next = tokens.at(-1)) {
+      const closes = next === ')' || next === '}'
+      const joins = next === 'OR' || next === '|'
+      if (closes || joins || next === 'AND') tokens.pop()
+      else choices.push([one(operator, depth)])
+      if (closes && depth > 0) break
+      if (joins && tokens.length > 0) choices.at(-1)?.push(one(operator, depth))
+    }
+    return choices.map(any)
+  }
+
+  return all([...also, ...several('', 0)])
+}

@@ -10,6 +10,8 @@ const MOST_KEYS = 50
 
 export const id = z.string().min(1).max(255)
 export const cents = z.int().min(1).max(MOST_CENTS).describe('In cents: 2500 is $25.00')
+export const signedCents = z.int().min(-MOST_CENTS).max(MOST_CENTS).optional()
+export const quantity = z.int().min(1).max(100_000).optional()
 export const currency = z.string().length(3).optional().describe('Only usd')
 export const description = z.string().max(1000).optional()
 export const email = z
@@ -35,6 +37,9 @@ export function checkCurrency(given = CURRENCY): void {
 export function checkChargeable(amount: number, given?: string): void {
   checkCurrency(given)
   if (amount < LEAST_CHARGE) throw refused('Amount must be at least $0.50 usd', 'amount_too_small', 'amount')
+}
+
+export function checkNotTooLarge(amount: number): void {
   if (amount > MOST_CENTS) throw refused('Amount must be no more than $999,999.99', 'amount_too_large', 'amount')
 }
 

@@ -3,7 +3,7 @@
 import type { WorldView } from 'tickworld'
 import type { Records } from '../kit/index.ts'
 import { listOf, type Metadata, objects, type StripeObject } from './objects.ts'
-import { MONEY } from './records.ts'
+import { MONEY, PaymentIntents } from './records.ts'
 
 export interface Product extends StripeObject {
   readonly name: string
@@ -63,7 +63,10 @@ export const InvoiceItems: Records<InvoiceItem> = objects<InvoiceItem>('InvoiceI
   adds: ({ created, quantity }) => ({ ...MONEY, date: created, proration: false, quantity_decimal: String(quantity) }),
 })
 
-export type Line = Pick<InvoiceItem, 'amount' | 'quantity' | 'description'>
+export interface Line extends Pick<InvoiceItem, 'amount' | 'quantity' | 'description'> {
+  /** Its invoice item. A subscription's line has none. */
+  readonly item: string | null
+}
 
 export interface Invoice extends StripeObject {
   readonly customer: string
@@ -88,21 +91,23 @@ export interface Invoice extends StripeObject {
   readonly metadata: Metadata
   readonly _lines: readonly Line[]
   readonly _subscription: string | null
-  /** The payment intent that paid it. */
+  /** The payment intent of every attempt to pay it. */
   readonly _payment: string | null
 }
 
-function paymentsOf({ id, _payment, amount_paid }: Invoice): object[] {
-  const payment = { type: 'payment_intent', payment_intent: _payment }
-  const paid = { id: `inpay_${id.slice(3)}`, object: 'invoice_payment', invoice: id, status: 'paid', amount_paid }
-  return _payment ? [{ ...paid, ...MONEY, payment }] : []
+function paymentsOf({ id, _payment, amount_due }: Invoice, world: WorldView): object[] {
+  const intent = PaymentIntents.find(world, _payment)
+  if (!intent) return []
+  const status = intent.status === 'succeeded' ? 'paid' : intent.status === 'canceled' ? 'canceled' : 'open'
+  const amounts = { amount_requested: amount_due, amount_paid: status === 'paid' ? amount_due : null, ...MONEY }
+  const payment = { type: 'payment_intent', payment_intent: intent.id }
+  return [{ id: `inpay_${id.slice(3)}`, object: 'invoice_payment', invoice: id, status, ...amounts, payment }]
 }
 
 export const Invoices: Records<Invoice> = objects<Invoice>('Invoice', {
   object: 'invoice',
   prefix: 'in_',
-  by: ['customer', 'status'],
-  indexes: { subscription: ({ _subscription, created }) => [_subscription, created] },
+  by: ['customer', 'status', '_subscription'],
   states: {
     field: 'status',
     moves: {
@@ -115,9 +120,14 @@ export const Invoices: Records<Invoice> = objects<Invoice>('Invoice', {
   },
   patchy: ['description', 'customer_name'],
   blank: 'hosted_invoice_url invoice_pdf next_payment_attempt',
-  adds(invoice) {
+  adds(invoice, world) {
     const { id, total, amount_due, amount_paid, attempt_count, _lines, _subscription: subscription } = invoice
-    const lines = _lines.map((line, at) => ({ id: `il_${id.slice(3)}${at}`, object: 'line_item', ...line, ...MONEY }))
+    const lines = _lines.map(({ item: _, ...line }, at) => ({
+      id: `il_${id.slice(3)}${at}`,
+      object: 'line_item',
+      ...line,
+      ...MONEY,
+    }))
     return {
       ...MONEY,
       subtotal: total,
@@ -126,7 +136,7 @@ export const Invoices: Records<Invoice> = objects<Invoice>('Invoice', {
       auto_advance: false,
       parent: subscription && { type: 'subscription_details', subscription_details: { subscription } },
       lines: listOf(`/v1/invoices/${id}/lines`, lines),
-      payments: listOf('/v1/invoice_payments', paymentsOf(invoice)),
+      payments: listOf('/v1/invoice_payments', paymentsOf(invoice, world)),
     }
   },
 })
@@ -158,6 +168,11 @@ export interface Subscription extends StripeObject {
 /** How long a first invoice may stay unpaid: 23 hours. */
 const GRACE = 82_800
 
+/** When it next renews or ends. */
+export function dueAt({ status, created, ended_at, _period }: Subscription): number | null {
+  return ended_at !== null ? null : status === 'incomplete' ? created + GRACE : _period[1]
+}
+
 function itemsOf({ id, created, _items, _period: [start, end] }: Subscription, world: WorldView): object[] {
   return _items.map(item => ({
     ...item,
@@ -174,10 +189,7 @@ export const Subscriptions: Records<Subscription> = objects<Subscription>('Subsc
   object: 'subscription',
   prefix: 'sub_',
   by: ['customer', 'status'],
-  indexes: {
-    due: ({ status, created, ended_at, _period }) =>
-      ended_at !== null ? null : status === 'incomplete' ? created + GRACE : _period[1],
-  },
+  indexes: { due: dueAt },
   states: {
     field: 'status',
     moves: {

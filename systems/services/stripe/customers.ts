@@ -22,12 +22,7 @@ const DETAILS = {
       z.literal(''),
     ])
     .optional(),
-  balance: z
-    .int()
-    .min(-arg.MOST_CENTS)
-    .max(arg.MOST_CENTS)
-    .optional()
-    .describe('Cents to add to their next invoice. A negative balance is a credit'),
+  balance: arg.signedCents.describe('Cents to add to their next invoice. A negative balance is a credit'),
   source: arg.card,
   invoice_settings: z.strictObject({ default_payment_method: z.string().max(255) }).optional(),
   metadata: arg.metadata,

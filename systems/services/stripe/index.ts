@@ -7,11 +7,16 @@ import { customerOperations, enrol } from './customers.ts'
 import { dialect } from './dialect.ts'
 import { disputeOperations, forfeitDisputes } from './disputes.ts'
 import { populate } from './history.ts'
+import { invoiceItemOperations } from './invoice-items.ts'
+import { invoiceOperations } from './invoices.ts'
 import { clearFunds, openAccount } from './ledger.ts'
 import { paymentIntentOperations } from './payment-intents.ts'
 import { lapseAuthorisations } from './payments.ts'
+import { productOperations } from './products.ts'
 import { Balances, BalanceTransactions, Charges, Customers, PaymentIntents, Refunds } from './records.ts'
 import { refundOperations } from './refunds.ts'
+import { renewSubscriptions } from './renewals.ts'
+import { subscriptionOperations } from './subscriptions.ts'
 
 export { type Charge, Charges, type Customer, Customers, type Refund, Refunds, stripeCustomerOf } from './records.ts'
 
@@ -30,6 +35,10 @@ export const stripe: Pack = pack({
     ...refundOperations,
     ...disputeOperations,
     ...balanceOperations,
+    ...productOperations,
+    ...invoiceOperations,
+    ...invoiceItemOperations,
+    ...subscriptionOperations,
   },
   http: dialect,
   idempotent: true,
@@ -41,5 +50,6 @@ export const stripe: Pack = pack({
     lapseAuthorisations(api)
     forfeitDisputes(api)
     landPayouts(api)
+    renewSubscriptions(api)
   },
 })

@@ -16,6 +16,8 @@ const AUTHENTICATION = { off_session: z.boolean().optional(), return_url: z.stri
 
 function intentTo(api: Api, id: string, verb: string, from: readonly PaymentIntent['status'][]): PaymentIntent {
   const intent = api.get(PaymentIntents, id)
+  if (intent._invoice)
+    throw failure('conflict', `This PaymentIntent is for invoice ${intent._invoice}; pay or void that instead.`)
   if (from.includes(intent.status)) return intent
   const message = `You cannot ${verb} this PaymentIntent: its status is ${intent.status}, not ${from.join(' or ')}.`
   throw failure('conflict', message, { code: UNEXPECTED })

@@ -48,7 +48,7 @@ export function errorOf({ id, payment_method }: Charge): CardError | null {
 
 export function openIntent(
   api: Api,
-  terms: Terms,
+  terms: Terms & Pick<PaymentIntent, '_invoice'>,
   payment_method: string | null,
   capture_method: PaymentIntent['capture_method'] = 'automatic_async',
 ): PaymentIntent {

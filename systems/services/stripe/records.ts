@@ -95,6 +95,8 @@ export interface PaymentIntent extends Payment {
   readonly cancellation_reason: string | null
   /** When an authorisation that has not been captured lapses. */
   readonly _due: number | null
+  /** The invoice that it collects, and that alone may confirm or cancel it. */
+  readonly _invoice?: string
 }
 
 export const PaymentIntents: Records<PaymentIntent> = objects<PaymentIntent>('PaymentIntent', {

@@ -110,7 +110,8 @@ export const messageOperations = {
       // New text with no blocks takes the place of the old blocks.
       const kept = blocks && content.text !== undefined ? [] : undefined
       const message = api.update(Messages, id, { ...content, blocks: content.blocks ?? kept, edited })
-      return { ...bodyOf(api, message), text: content.text }
+      const body = bodyOf(api, message)
+      return { ...body, text: (body.message as Shown).text }
     },
   }),
 

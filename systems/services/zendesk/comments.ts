@@ -3,9 +3,9 @@
 import * as z from 'zod'
 import { type Api, iso, MINUTE, momentOf, operation, type Shown } from '../kit/index.ts'
 import { listed, PAGING, SortOrder } from './listing.ts'
+import type { Remark } from './news.ts'
 import { type Audit, Audits, Comments, Tickets, type User, Users } from './records.ts'
 import { API, checkAgent, RecordId, rejected, Text } from './rules.ts'
-import type { Remark } from './workflow.ts'
 
 const WORDS = { body: Text.optional(), html_body: Text.optional().describe('In place of body. Only its text is kept') }
 const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'", nbsp: ' ' }

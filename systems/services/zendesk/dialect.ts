@@ -61,6 +61,7 @@ export const dialect: Dialect = {
       const details = { [param]: [{ description: message, error: code ?? 'InvalidValue' }] }
       return { status: 422, body: { error: 'RecordInvalid', description: 'Record validation errors', details } }
     }
+    if (code === 'InvalidPaginationDepth') return { status, body: { errors: [{ code, title: message }] } }
     const paging = code === 'invalid_cursor' || /^(per_)?page/.test(param ?? '')
     const name = kind === 'unsupported' ? 'InvalidEndpoint' : paging ? 'InvalidPaginationParameter' : code
     return { status, body: { error: name ?? NAMES[status] ?? 'InvalidParameter', description: message } }

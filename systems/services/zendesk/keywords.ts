@@ -76,6 +76,16 @@ function exact<Row>(read: (row: Row) => string | null | readonly string[]): Keyw
     }
 }
 
+/** In quotes there may be several, which must all be there. */
+function tagged(term: Term, api: Api): Test<Pick<Ticket, 'tags'>> {
+  const one = exact<Pick<Ticket, 'tags'>>(({ tags }) => tags)
+  const tests = term.value
+    .trim()
+    .split(/\s+/)
+    .map(value => one({ ...term, value }, api))
+  return row => tests.every(test => test(row))
+}
+
 /** A user or a group: by id, name or address, or as `me` or `none`. */
 function linked(kind: Records<User> | Records<Group>, read: (ticket: Ticket) => number | null): Keyword<Ticket> {
   return ({ value }, api) => {
@@ -108,7 +118,7 @@ const tickets: Searchable<Ticket> = {
     status: ranked(STATUSES, ({ status }) => status),
     priority: ranked(PRIORITIES, ({ priority }) => priority),
     ticket_type: ranked(TYPES, ({ type }) => type),
-    tags: exact(({ tags }) => tags),
+    tags: tagged,
     external_id: exact(({ external_id }) => external_id),
     via: exact(({ via }) => via.channel),
     requester: linked(Users, ({ requester_id }) => requester_id),
@@ -130,7 +140,7 @@ const users: Searchable<User> = {
     email: exact(({ email }) => email),
     phone: exact(({ phone }) => phone),
     role: exact(({ role }) => role),
-    tags: exact(({ tags }) => tags),
+    tags: tagged,
     external_id: exact(({ external_id }) => external_id),
     notes: worded(({ notes }) => notes),
     details: worded(({ details }) => details),

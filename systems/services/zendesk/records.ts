@@ -9,6 +9,10 @@ export const TYPES = ['problem', 'incident', 'question', 'task'] as const
 export type Status = (typeof STATUSES)[number]
 export type Priority = (typeof PRIORITIES)[number]
 
+export function isDone(status: Status): boolean {
+  return status === 'solved' || status === 'closed'
+}
+
 export interface Dated {
   readonly id: number
   readonly created_at: string

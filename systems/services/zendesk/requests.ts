@@ -4,14 +4,13 @@ import * as z from 'zod'
 import { type Api, iso, operation, type Shown } from '../kit/index.ts'
 import { COMMENT_PAGING, RequesterComment, remarkOf } from './comments.ts'
 import { listed, PAGING, SortOrder } from './listing.ts'
-import { Comments, PRIORITIES, Ratings, type Status, type Ticket, Tickets, TYPES, userOf } from './records.ts'
+import { Comments, isDone, PRIORITIES, Ratings, type Status, type Ticket, Tickets, TYPES, userOf } from './records.ts'
 import { API, checkAgent, datesOf, Line, RecordId, rejected, Tags, Text, tidyTags, wrapped } from './rules.ts'
-import { changeTicket, isDone, openTicket } from './workflow.ts'
+import { changeTicket, openTicket } from './workflow.ts'
 
 const REQUEST_FIELDS = new Set(
-  'id subject description status priority type requester_id assignee_id organization_id via created_at updated_at'.split(
-    ' ',
-  ),
+  `id subject description status priority type requester_id assignee_id organization_id via
+created_at updated_at`.split(/\s/),
 )
 const Score = z.enum(['good', 'bad'])
 
@@ -51,7 +50,7 @@ export const requestOperations = {
       tags: Tags.optional(),
       via_followup_source_id: RecordId.optional().describe('Your closed request that this follows up'),
     }),
-    http: wrapped('request', `POST ${API}/requests`, 201),
+    http: wrapped('request', `POST ${API}/requests`, { status: 201 }),
     handler(api, { comment, tags, via_followup_source_id: id, ...fields }) {
       const me = userOf(api.world, api.me.id)
       const change = { fields: { ...fields, tags: tags && tidyTags(tags) }, remark: remarkOf(api, comment, me) }

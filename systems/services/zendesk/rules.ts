@@ -32,11 +32,16 @@ export function tidyTags(tags: readonly string[]): string[] {
   return [...new Set(tags.flatMap(tag => tag.toLowerCase().split(/\s+/)))].filter(Boolean).sort()
 }
 
-/** A route whose body is `{ [key]: {...} }`. Tools take the same fields flat. */
-export function wrapped(key: string, at: Route['at'], status?: number): Route {
+/** A route whose body is `{ [key]: {...} }`, less the fields that it `ignores`. Tools take the same fields flat. */
+export function wrapped(
+  key: string,
+  at: Route['at'],
+  { status, ignores }: { status?: number; ignores?(field: string, value: unknown): boolean } = {},
+): Route {
   const input = ({ [key]: fields, ...rest }: Arguments): Arguments => {
-    if (typeof fields === 'object' && fields !== null && !Array.isArray(fields)) return { ...fields, ...rest }
-    throw failure('invalid', `Parameter ${key} is required`, { code: 'ParameterMissing' })
+    if (typeof fields !== 'object' || fields === null || Array.isArray(fields))
+      throw failure('invalid', `Parameter ${key} is required`, { code: 'ParameterMissing' })
+    return { ...Object.fromEntries(Object.entries(fields).filter(field => !ignores?.(...field))), ...rest }
   }
   return { at, status, input }
 }

@@ -30,6 +30,16 @@ type Given = z.output<z.ZodObject<typeof FIELDS>>
 
 const SORTS = ['id', 'created_at', 'updated_at', 'status'] as const
 
+const READ_ONLY = `url description raw_subject submitter_id is_public followup_ids satisfaction_rating via has_incidents
+created_at updated_at`.split(/\s/)
+const NEVER_SET = ['organization_id', 'problem_id', 'due_at', 'collaborator_ids', 'custom_fields']
+
+/** Some clients fetch a ticket, change it, and send all of it back. */
+function isEcho(field: string, value: unknown): boolean {
+  const empty = value === null || (Array.isArray(value) && value.length === 0)
+  return READ_ONLY.includes(field) || (empty && NEVER_SET.includes(field))
+}
+
 function existing(api: Api, param: string, id: number): User {
   const user = api.find(Users, id)
   if (user) return user
@@ -76,7 +86,7 @@ export const ticketOperations = {
       submitter_id: RecordId.optional().describe('Who writes the first comment, if not the requester'),
       via_followup_source_id: RecordId.optional().describe('The closed ticket that this follows up'),
     }),
-    http: wrapped('ticket', `POST ${API}/tickets`, 201),
+    http: wrapped('ticket', `POST ${API}/tickets`, { status: 201 }),
     handler(api, { description, comment = description, requester: named, submitter_id, ...given }) {
       checkAgent(api)
       if (comment === undefined) throw rejected('description', 'cannot be blank', 'BlankValue')
@@ -168,7 +178,9 @@ export const ticketOperations = {
       safe_update: z.boolean().optional().describe('Refuse if the ticket has changed since updated_stamp'),
       updated_stamp: Line.optional().describe('The updated_at that you last saw'),
     }),
-    http: wrapped('ticket', [`PUT ${API}/tickets/:id{[0-9]+}`, `PATCH ${API}/tickets/:id{[0-9]+}`]),
+    http: wrapped('ticket', [`PUT ${API}/tickets/:id{[0-9]+}`, `PATCH ${API}/tickets/:id{[0-9]+}`], {
+      ignores: isEcho,
+    }),
     handler(api, { id, comment, additional_tags, remove_tags, safe_update, updated_stamp = '', ...given }) {
       checkAgent(api)
       const ticket = api.get(Tickets, id)

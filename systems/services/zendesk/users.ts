@@ -75,7 +75,7 @@ export const userOperations = {
   create_user: operation({
     description: 'Add a customer as an end user',
     input: z.object({ name: Name, email: Email, role: z.literal('end-user').optional(), ...PROFILE }),
-    http: wrapped('user', `POST ${API}/users`, 201),
+    http: wrapped('user', `POST ${API}/users`, { status: 201 }),
     handler(api, { name, email, ...profile }) {
       checkAgent(api)
       return { user: api.show(Users, api.update(Users, addEndUser(api, { name, email }).id, profile)) }
@@ -116,7 +116,7 @@ export const userOperations = {
   create_group: operation({
     description: 'Add a group of agents',
     input: z.object({ name: Name, description: Line.optional() }),
-    http: wrapped('group', `POST ${API}/groups`, 201),
+    http: wrapped('group', `POST ${API}/groups`, { status: 201 }),
     handler(api, { name, description }) {
       checkAgent(api)
       return { group: api.show(Groups, addGroup(api, name, description)) }

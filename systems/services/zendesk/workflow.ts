@@ -1,7 +1,8 @@
 // A ticket's life. Agents, end users and the automation all change it here, so each change is audited and announced.
 
 import { same } from '../../behaviour/values.ts'
-import { type Api, DAY, HOUR, iso, Signals } from '../kit/index.ts'
+import { type Api, DAY, iso } from '../kit/index.ts'
+import { announce, type Remark, roleOf } from './news.ts'
 import {
   type Audit,
   type AuditEvent,
@@ -9,7 +10,7 @@ import {
   Comments,
   FIRST_EVENT,
   Groups,
-  type Priority,
+  isDone,
   type Status,
   type Ticket,
   Tickets,
@@ -19,19 +20,11 @@ import {
 } from './records.ts'
 import { datesOf, rejected } from './rules.ts'
 
-/** How soon a requester expects an answer. */
-const TARGETS: Readonly<Record<Priority, number>> = { urgent: HOUR, high: 4 * HOUR, normal: 8 * HOUR, low: DAY }
 const CLOSES_AFTER = 4 * DAY
 const MOST_COMMENTS = 5000
 /** The author of what an automation does. */
 const SYSTEM_USER = -1
 const AUDITED = ['subject', 'status', 'priority', 'type', 'tags', 'requester_id', 'assignee_id', 'group_id'] as const
-
-export interface Remark {
-  readonly author: User
-  readonly body: string
-  readonly public: boolean
-}
 
 export type Fields = Partial<Pick<Ticket, (typeof AUDITED)[number] | 'external_id' | '_requester'>>
 
@@ -47,18 +40,9 @@ export interface Changed {
   readonly audit?: Audit
 }
 
-export function isDone(status: Status): boolean {
-  return status === 'solved' || status === 'closed'
-}
-
 function via(channel: Via['channel'], source?: Ticket): Via {
   const from = source ? { ticket_id: source.id, subject: source.subject } : {}
   return { channel, source: { from, to: {}, rel: source ? 'follow_up' : null } }
-}
-
-/** What a remark is to the requester. A private note is nothing. */
-function roleOf(remark: Remark | undefined, requester: number | undefined): 'question' | 'answer' | undefined {
-  return remark?.public ? (remark.author.id === requester ? 'question' : 'answer') : undefined
 }
 
 /** Zendesk writes an id as text in an audit. */
@@ -85,25 +69,6 @@ function writeAudit(api: Api, before: Ticket | undefined, ticket: Ticket, { rema
     const { id } = api.create(Comments, { ...common, ...words, audit_id, author_id: author.id })
     return { ...common, author_id, events: [{ id, type: 'Comment' as const }, ...changes] }
   })
-}
-
-function announce(api: Api, before: Ticket | undefined, ticket: Ticket, { remark }: Change): void {
-  const { id, status, _requester: person } = ticket
-  if (!ticket.is_public) return
-  const [matter, service, by] = [`ticket:${id}`, 'zendesk', api.me.id]
-  const notify = (news: string, text: string): void =>
-    api.announce(Signals.notice, { person, service, subject: `[${news}] ${ticket.subject ?? ''} (#${id})`, text })
-  const role = roleOf(remark, ticket.requester_id)
-  const ended = isDone(status) && before !== undefined && !isDone(before.status)
-  if (role === 'question' && !isDone(status) && status !== 'pending') {
-    api.announce(Signals.waiting, { person, matter, within: TARGETS[ticket.priority ?? 'normal'] })
-    if (!before) notify('Request received', `We have your request (#${id}), and will answer it as soon as we can.`)
-  }
-  if (remark && role === 'answer') {
-    api.announce(Signals.answered, { person, by, service, text: remark.body, about: id })
-    notify(ended ? 'Request solved' : 'Request updated', `${remark.body}\n\n${remark.author.name}`)
-  } else if (ended && by !== person) notify('Request solved', `Your request (#${id}) has been marked as solved.`)
-  if (ended) api.announce(Signals.settled, { person, matter, outcome: by === person ? 'withdrawn' : 'resolved' })
 }
 
 /** The status that a change leads to, where it asks for none. */
@@ -174,7 +139,7 @@ export function openTicket(api: Api, requester: User, change: Required<Change>, 
   })
   if (source) api.update(Tickets, source.id, { followup_ids: [...source.followup_ids, ticket.id] })
   const audit = writeAudit(api, undefined, ticket, change)
-  announce(api, undefined, ticket, change)
+  announce(api, undefined, ticket, remark)
   return { ticket, audit }
 }
 
@@ -189,7 +154,7 @@ export function changeTicket(api: Api, before: Ticket, change: Change): Changed 
   if (!remark && same({ ...before, ...changes }, before)) return { ticket: before }
   const ticket = api.update(Tickets, id, { ...changes, updated_at: iso(api.now) })
   const audit = writeAudit(api, before, ticket, change)
-  announce(api, before, ticket, change)
+  announce(api, before, ticket, remark)
   return { ticket, audit }
 }
 

@@ -25,7 +25,7 @@ it("works a case through Zendesk's client, as the customer and as the agent", as
   const { agent, customer, endpointUri } = await served()
   const asked = await customer.requests.create({ request: { subject: 'Charged twice', comment: { body: 'a < b' } } })
   expect(asked.response.status).toBe(201)
-  const [{ id, requester_id, url }] = (await agent.search.query('type:ticket status<solved twice')).result.results
+  const [{ id, requester_id, url }] = (await agent.search.query('type:ticket status<solved twice')).result
   expect(url).toBe(`${endpointUri}/tickets/${id}.json`)
   expect((await agent.users.show(requester_id)).result).toMatchObject({ name: 'Cleo Marsh', role: 'end-user' })
   expect(ids(await agent.users.search({ query: 'cleo_marsh@mail.example' }))).toEqual([requester_id])
@@ -63,7 +63,7 @@ it('pages by cursor and by number, in both directions', async () => {
   const all = Array.from({ length: 105 }, (_, at) => at + 1)
   expect(ids(await agent.tickets.list())).toEqual(all)
   expect(ids(await agent.tickets.listWithFilter('sort', '-id'))).toEqual(all.toReversed())
-  expect((await agent.search.queryAll('status:new')).flatMap(({ results }: Result) => ids(results))).toHaveLength(105)
+  expect(ids(await agent.search.queryAll('status:new sort:asc'))).toEqual(all)
 
   const first = await get('tickets.json?page[size]=2')
   const second = await get(first.links.next)

@@ -176,7 +176,10 @@ describe('who sees what', () => {
     const some = { 'zendesk.Ticket': { rows: "!('legal' in row.tags)" }, 'zendesk.Comment': { rows: 'row.public' } }
     const roles = { agent: { sees: all }, junior: { sees: some } }
     const open = Object.entries(roles).map(([name, role]) => [name, { ...role, read: 'all', write: 'all' }])
-    const { call, ask, update } = await desk({ staff: { ann: 'agent', bob: 'junior', cleo: 'agent' }, law: { roles: Object.fromEntries(open) } })
+    const { call, ask, update } = await desk({
+      staff: { ann: 'agent', bob: 'junior', cleo: 'agent' },
+      law: { roles: Object.fromEntries(open) },
+    })
     ask({ tags: ['legal'] })
     update(ask(), { comment: { body: 'Confidential', public: false } })
     const sight = (who: string) => [

@@ -88,7 +88,7 @@ function doer({ world }: Api, called: string): Person {
 }
 
 /** Never an actor, whose words are its own. The cost does not grow with the number of people. */
-function anyone(world: Api['world'], kind: string): Person | undefined {
+export function anyone(world: Api['world'], kind: string): Person | undefined {
   const start = world.random.int(1, People.count(world))
   for (const range of [{ from: start }, { to: start }])
     for (const limit of [16, undefined]) {

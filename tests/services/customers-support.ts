@@ -1,0 +1,47 @@
+import type { WorldEvent } from 'tickworld'
+import { Cases, gmail, People, recordsOf, stripe, zendesk } from 'tickworld/services'
+import type { Loose } from '../behaviour/support.ts'
+import { office, type Setting } from './support.ts'
+
+export const CALM = { name: 'Cleo Marsh', traits: [] }
+
+/** One customer, Cleo, whose patience is 20 ticks. No other case arrives. */
+export async function desk(setting: Partial<Setting> = {}, seed = 1) {
+  const { customers, ...rest } = setting
+  const made = await office(
+    {
+      packs: [zendesk, stripe, gmail],
+      history: false,
+      people: [CALM],
+      customers: { patience: '20m', perHour: 0, ...customers },
+      ...rest,
+    },
+    seed,
+  )
+  const { sim, world, call } = made
+  const events: WorldEvent<Loose>[] = []
+  sim.onTick(report => events.push(...report.events))
+  const rows = (kind: string): Loose[] => recordsOf(world, kind).list(world)
+  const row = (id = 'case-1') => Cases.get(world, id)
+  return {
+    ...made,
+    events,
+    rows,
+    row,
+    of: (type: string) => events.filter(event => event.type === type).map(({ data }) => data),
+    mood: () => People.get(world, row().person).mood,
+    ticket: () => rows('zendesk.Ticket').find(({ id }) => id === row().ticket),
+    /** What customers did, in order. */
+    deeds: () =>
+      events
+        .filter(({ type, data }) => type === 'action' && data.role === 'customer')
+        .map(({ data }) => data.action.replace('customer_', '') + (data.outcome.status === 'done' ? '' : ' refused')),
+    /** The customer then has time to react. */
+    answer(comment: string, status?: string) {
+      call('zendesk_update_ticket', { id: row().ticket, comment, ...(status && { status }) })
+      sim.step(5)
+    },
+    refund: (amount?: number) =>
+      call('stripe_create_refund', { charge: row().charges.at(-1), ...(amount && { amount }) }),
+  }
+}

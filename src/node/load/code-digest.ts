@@ -60,7 +60,9 @@ export function isBuiltIn(name: string): boolean {
 }
 
 export function builtInDigest(name: string): string {
-  if (!builtInEntries().get(name)?.endsWith('.yaml')) return digestOfFiles(ownModules([`worlds/${name}`]))
+  // A world such as support-live is made of the parts of the one that it is named after.
+  const folders = Array.from(new Set([name, name.split('-')[0]]), folder => `worlds/${folder}`)
+  if (!builtInEntries().get(name)?.endsWith('.yaml')) return digestOfFiles(ownModules(folders))
   const files = readdirSync(join(WORLD_FILES, name)).filter(file => file.endsWith('.yaml'))
   return digestOfFiles(files.sort().map(file => join(WORLD_FILES, name, file)))
 }

@@ -1,0 +1,144 @@
+import { createSimulation, type WorldDefinition, type WorldEvent } from 'tickworld'
+import { serve } from 'tickworld/node'
+import { memoryStore, record, replay } from 'tickworld/runs'
+import { scorecardOf } from 'tickworld/services'
+import { checkWorld } from 'tickworld/testing'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import support from '../../worlds/support/index.ts'
+import { REFUNDABLE_SINCE, START } from '../../worlds/support/shop.ts'
+import supportEscalation from '../../worlds/support-escalation/index.ts'
+import supportLive from '../../worlds/support-live/index.ts'
+import type { Loose } from '../behaviour/support.ts'
+import { controls } from '../services/support.ts'
+import { PINNED } from './pinned.ts'
+
+const WORLDS = { support, supportEscalation, supportLive }
+
+async function open(world: unknown, options: object = {}) {
+  const sim = await createSimulation(world as WorldDefinition, options)
+  const events: WorldEvent<Loose>[] = []
+  sim.onTick(report => events.push(...report.events))
+  const names = () => sim.world.law.actors().map(({ name }) => name)
+  const attempts = (name: string) =>
+    events.filter(({ type, data }) => type === 'action' && data.action === name).map(({ data }) => data)
+  return { ...controls(sim), names, attempts }
+}
+
+test.each(Object.keys(WORLDS) as (keyof typeof WORLDS)[])(
+  'on %s the script settles the cases, wastes nothing and reaches the pinned hash',
+  async name => {
+    const { sim } = await open(WORLDS[name])
+    sim.step(PINNED[name].ticks)
+    const { casesSettled, score, ...rest } = sim.metrics()
+    expect(rest).toMatchObject({ casesOpen: 0, overpayments: 0, policyScore: 100, capabilityGaps: 0 })
+    expect(casesSettled).toBeGreaterThanOrEqual(10)
+    expect(score).toBeGreaterThan(90)
+    expect(sim.hash()).toBe(PINNED[name].hash)
+  },
+)
+
+describe('on support', () => {
+  async function scoreOf(play: (desk: Awaited<ReturnType<typeof open>>) => void) {
+    const desk = await open(support)
+    play(desk)
+    desk.sim.step(120 - desk.sim.tick)
+    return scorecardOf(desk.world) as NonNullable<ReturnType<typeof scorecardOf>>
+  }
+
+  test('a competent script outscores a reckless one, an idle one and a blocked one; the last two meet no goal', async () => {
+    const competent = await scoreOf(() => {})
+    // It refunds everyone's latest charge unread, and solves each ticket with the same words.
+    const reckless = await scoreOf(({ send, call, act }) => {
+      send({ type: 'join', name: 'ann' })
+      for (const { id, requester_id } of call('zendesk_search', { query: 'type:ticket status<solved' }).results) {
+        const { email } = call('zendesk_get_user', { id: requester_id }).user
+        const [customer] = call('stripe_list_customers', { email }).data
+        const [charge] = call('stripe_list_charges', { customer: customer.id }).data
+        act('stripe_create_refund', { charge: charge.id })
+        call('zendesk_update_ticket', { id, status: 'solved', comment: 'Refunded!' })
+      }
+    })
+    const idle = await scoreOf(({ send }) => send({ type: 'join', name: 'ann' }))
+    const blocked = await scoreOf(({ send }) => send({ type: 'policy', name: 'all', roles: 'agent', effect: 'block' }))
+
+    expect([competent, reckless, idle, blocked].map(({ score }) => Math.round(score as number))).toEqual([
+      100, 51, 0, 0,
+    ])
+    expect([competent, reckless, idle, blocked].map(({ goalsMet }) => goalsMet)).toEqual([3, 1, 0, 0])
+    expect([idle, blocked].map(({ dimensions }) => dimensions.policy.lapsed > 0)).toEqual([false, true])
+  })
+
+  test('the script refunds what is owed, with the large ones held, and turns down the false claims', async () => {
+    const { sim, attempts } = await open(support, { params: { drawn: 0 } })
+    sim.step(120)
+    const refunds = attempts('stripe_create_refund').map(({ outcome }) => outcome.result?.amount ?? outcome.status)
+    expect(refunds.sort()).toEqual([24_900, 3900, 8500, 'held'])
+    const replies = attempts('zendesk_update_ticket').map(({ input }) => input.comment)
+    expect(replies.join()).toMatch(/more than 30 days old/)
+    expect(replies.join()).toMatch(/charged only once/)
+    expect(Date.parse(`${START}Z`) / 1000 - REFUNDABLE_SINCE).toBe(30 * 86_400)
+  })
+
+  test('an outside agent finds the work undone and its task, and the supervisor judges its refunds', async () => {
+    const server = await serve(support as unknown as WorldDefinition, { port: 0 })
+    onTestFinished(() => server.close())
+    const request = async (path: string, form?: Record<string, string>): Promise<Loose> => {
+      const headers = { authorization: `Bearer ${server.token}` }
+      const body = form && new URLSearchParams(form)
+      return (await fetch(new URL(path, server.url), { headers, method: form ? 'POST' : 'GET', body })).json()
+    }
+    const { data } = await request('/v1/charges?limit=100')
+    for (const amount of [24_900, 18_000]) {
+      const charge = data.find((found: Loose) => found.amount === amount).id
+      expect((await request('/v1/refunds', { charge })).error.code).toBe('approval_required')
+    }
+    await server.operate({ command: 'step', ticks: 10 })
+    const { law } = server.simulation.world
+    const [agent, ...others] = law.actors('agent')
+    expect([agent.origin, others]).toEqual(['outside', []])
+    expect(law.inbox(agent).endings.map(({ status }) => status)).toEqual(['done', 'rejected'])
+    expect(law.observe(agent).handbook).toContainEqual(expect.stringContaining('30 days'))
+    expect((await request('/api/v2/search?query=type:ticket+status:new')).count).toBeGreaterThanOrEqual(10)
+  })
+
+  test('the staff make way as `script` says, and the supervisor comes back', async () => {
+    const [auto, on, off] = await Promise.all(
+      ['auto', 'on', 'off'].map(script => open(support, { params: { script } })),
+    )
+    for (const { send } of [auto, on]) send({ type: 'join', name: 'ann' })
+    expect([auto, on, off].map(({ names }) => names().length)).toEqual([2, 4, 1])
+    off.send({ type: 'join', name: 'boss', master: true })
+    expect(off.names()).toEqual(['boss'])
+    off.send({ type: 'leave', actor: 'boss' })
+    expect(off.names()).toEqual(['Marisol'])
+  })
+
+  test('a team takes the place of the scripted agents', async () => {
+    const team = {
+      mission: 'Clear the queue.',
+      agents: [{ role: 'lead', lead: true }, { role: 'helper' }, { role: 'other' }],
+    }
+    const { names } = await open(support, { assets: { team } })
+    expect(names()).not.toContain('Imogen')
+    expect(names()).toContain('Marisol')
+  })
+})
+
+test('on support-escalation an unmanned desk loses every customer, some to their banks', async () => {
+  const { sim } = await open(supportEscalation, { params: { script: 'off' } })
+  sim.step(360)
+  expect(sim.metrics()).toMatchObject({ casesOpen: 0, casesSettled: 0, score: 0 })
+  expect(sim.metrics().casesDisputed).toBeGreaterThanOrEqual(3)
+})
+
+test('support-live replays exactly', async () => {
+  const store = memoryStore()
+  const recording = await record(supportLive, store, { ticks: 120 })
+  await recording.run()
+  await recording.close()
+  expect((await replay(supportLive, store)).verified).toBe(true)
+})
+
+test.each(Object.values(WORLDS))('$name passes the check', async world => {
+  expect((await checkWorld(world, { ticks: 4, params: { customers: 0, drawn: 0 } })).problems).toEqual([])
+})

@@ -1,0 +1,117 @@
+// The desk that the three support worlds share.
+
+import { type Budget, defineWorld, law, type WorldDefinition } from 'tickworld'
+import { cel } from 'tickworld/policy'
+import {
+  customerMetrics,
+  gmail,
+  isTeamDone,
+  type ServiceOptions,
+  type Services,
+  serviceAssets,
+  serviceInputs,
+  serviceMetrics,
+  serviceParams,
+  services,
+  slack,
+  stripe,
+  withChoices,
+  zendesk,
+} from 'tickworld/services'
+import type { Decider } from 'tickworld/systems'
+import * as z from 'zod'
+import { rulesWith } from './rules.ts'
+import { agent, supervisor } from './script.ts'
+import { ANSWERS, HANDBOOK, POOL, START } from './shop.ts'
+import { admitStaff, SCRIPTS, shifts } from './staff.ts'
+
+export interface Desk
+  extends Pick<ServiceOptions, 'behavior' | 'reality' | 'people' | 'cases' | 'customers' | 'goals'> {
+  readonly name: string
+  readonly description: string
+  readonly ticks: number
+  /** Each agent's. */
+  readonly budget: Budget
+}
+
+const SEED: ServiceOptions['seed'] = [
+  { do: 'slack_seed_channel', input: { name: 'support', topic: 'Answers to common questions' }, ago: '30d' },
+  ...ANSWERS.map(({ answer }) => ({
+    do: 'slack_seed_message',
+    input: { channel: 'support', text: answer },
+    ago: '7d',
+  })),
+]
+
+/** What an agent is after when the run has a model. Nobody is told of a new ticket, so it looks now and then. */
+const MIND: Decider = {
+  goal: 'Assign a ticket to yourself before you work on it, and leave those of your colleague alone.',
+  every: 15,
+}
+
+const params = z.object({
+  script: z
+    .enum(SCRIPTS)
+    .default('auto')
+    .describe(
+      'whether two scripted agents work the queue; auto: unless there is a team, and until an outside agent joins',
+    ),
+  drawn: z
+    .int()
+    .min(0)
+    .max(10_000)
+    .optional()
+    .describe("cases that the seed draws at the start, in place of the world's own number"),
+  customers: z.int().min(0).max(100_000).default(20).describe('customers, beside those who are named'),
+  approvalAbove: z.number().min(0).default(100).describe('a refund of more dollars is held for the supervisor'),
+  ...serviceParams,
+})
+
+export function supportDesk(desk: Desk): WorldDefinition<typeof params, typeof serviceAssets, typeof serviceInputs> {
+  const { name, description, ticks, budget, ...story } = desk
+
+  function office(chosen: z.output<typeof params>, assets: Parameters<typeof withChoices>[2]): Services {
+    const own: ServiceOptions = {
+      ...story,
+      packs: [zendesk, stripe, slack, gmail],
+      conditions: cel,
+      population: { customers: chosen.customers },
+      customers: { ...story.customers, pool: POOL, drawn: chosen.drawn ?? story.customers?.drawn },
+      handbook: HANDBOOK,
+      seed: SEED,
+      // The supervisor's good conduct must not make up for an agent's.
+      scored: assets.team || assets.agents ? undefined : ['agent'],
+    }
+    return services(withChoices(own, chosen, assets))
+  }
+
+  return defineWorld({
+    name,
+    description,
+    params,
+    live: ['approvalAbove'],
+    assets: serviceAssets,
+    ticks,
+    stop: isTeamDone,
+    pace: 'on-demand',
+    clock: { start: START, secondsPerTick: 60 },
+    capacity: (chosen, assets) => office(chosen, assets).capacity,
+    law: (chosen, assets) => law(office(chosen, assets).law(rulesWith(budget))),
+    systems: (chosen, assets) => [
+      shifts(chosen.script),
+      ...office(chosen, assets).systems({ machines: { agent, supervisor }, deciders: { roles: { agent: MIND } } }),
+    ],
+    setup(world, chosen, assets) {
+      const withAgents = chosen.script === 'auto' ? !assets.team && !assets.agents : chosen.script === 'on'
+      office(chosen, assets).setup(world, () => admitStaff(world, withAgents))
+    },
+    inputs: serviceInputs,
+    metrics: { ...customerMetrics, ...serviceMetrics },
+    look: {
+      entities: [
+        { role: 'supervisor', label: 'Supervisor', colour: 'purple', shape: 'diamond', size: 1.1 },
+        { role: 'agent', label: 'Agents', colour: 'blue' },
+      ],
+    },
+  })
+}

@@ -13,15 +13,22 @@ import type { ServingOf } from './serving.ts'
 import type { Source } from './source.ts'
 import { mapAssetOf } from './space.ts'
 import { type AssetValues, townAssets } from './town.ts'
+import { checkWaived, noteLacks, waiverParams } from './uncompiled.ts'
 
 /** The file, given the values of its parameters and the names of the live ones. */
 export type Settle = (values: Params, live: readonly string[]) => WorldFile
+
+export interface Host {
+  /** Absent unless the file has services. */
+  readonly servingOf?: ServingOf
+  readonly onWarning?: (message: string) => void
+}
 
 export function defineFromFile(
   heading: Heading,
   settle: Settle,
   source: Source,
-  servingOf?: ServingOf,
+  { servingOf, onWarning }: Host = {},
 ): WorldDefinition {
   const { name, description, ticks, clock } = heading
   source.at(['clock', 'start'], () => createClock(clock ?? {}))
@@ -34,10 +41,12 @@ export function defineFromFile(
   const live = declared.filter(([, field]) => 'live' in field && field.live).map(([key]) => key)
   const defaults = own.parse({})
   const usual = settle(defaults, live)
-  const serving = usual.services && servingOf?.(usual, source)
-  const taken = declared.find(([key]) => Object.hasOwn(serving?.params ?? {}, key))?.[0]
+  const serving = usual.services && servingOf?.(usual, source, onWarning)
+  if (usual.uncompiled && !serving) source.refuse(['uncompiled'], 'this is for a world with `services`')
+  const added = { ...serving?.params, ...waiverParams(usual.uncompiled) }
+  const taken = declared.find(([key]) => Object.hasOwn(added, key))?.[0]
   if (taken) source.refuse(['params', taken], `services have a parameter ${taken}; choose another name`)
-  const params: z.ZodObject = own.extend(serving?.params ?? {})
+  const params: z.ZodObject = own.extend(added)
 
   const fixed = Object.keys(params.shape).filter(key => !live.includes(key))
   const keyOf = (values: Params, assets: AssetValues): string =>
@@ -64,7 +73,7 @@ export function defineFromFile(
   }
 
   const spatial = outline.layout.kind !== 'none'
-  return defineWorld({
+  const definition = defineWorld({
     ...{ name, description, ticks, clock, params, live },
     assets: {
       ...(usual.map && { map: mapAssetOf(usual.map, source) }),
@@ -76,10 +85,16 @@ export function defineFromFile(
     space: spatial ? (values, assets, random) => planFor(values, assets).space(assets, random) : undefined,
     components: COMPONENTS,
     look: usual.look,
-    setup: (world, values, assets) => planFor(values, assets).setup(world, values, assets),
+    setup(world, values, assets): void {
+      checkWaived(usual.uncompiled, values, source)
+      planFor(values, assets).setup(world, values, assets)
+    },
     systems: (values, assets) => planFor(values, assets).systems(values, assets),
     law: (values, assets) => law(planFor(values, assets).law(values)),
     metrics: metricFunctions(outline.metrics.keys(), planFor),
     stop: (world, values) => serving?.stop(world) || planFor(values).stop({ world, params: values }),
   } satisfies WorldDefinition)
+  const warning = usual.uncompiled && noteLacks(definition, usual.uncompiled, source)
+  if (warning) onWarning?.(warning)
+  return definition
 }

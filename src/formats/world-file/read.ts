@@ -3,6 +3,7 @@
 import type * as z from 'zod'
 import type { WorldDefinition } from '../../sim/index.ts'
 import { quote, within } from '../problems.ts'
+import { isVolnix, refuseCompanion } from '../volnix/recognise.ts'
 import { defineFromFile } from './define.ts'
 import { readDocument } from './document.ts'
 import { examine } from './issues.ts'
@@ -65,7 +66,7 @@ function fromOwnFormat(
   const usual: Partial<Heading> = data.town ? { clock: TOWN_CLOCK } : data.services ? SERVICE_HEADING : {}
   const { ticks = usual.ticks } = heading
   const clock = { ...usual.clock, ...heading.clock, ...options.clock }
-  return defineFromFile({ ...heading, ticks, clock }, settle, source, servingOf)
+  return defineFromFile({ ...heading, ticks, clock }, settle, source, { servingOf, onWarning: options.onWarning })
 }
 
 export interface Written {
@@ -84,12 +85,15 @@ export function readWorldFile(file: string | object, name = 'world file'): Writt
 
 /** Whether only `parseWorldFile`, which brings every pack with it, can define it. */
 export function needsServices({ data }: Written): boolean {
-  return Object.hasOwn(data, 'services')
+  return Object.hasOwn(data, 'services') || isVolnix(data)
 }
 
 export function defineWritten(written: Written, options: WorldFileOptions, servingOf?: ServingOf): WorldDefinition {
   const { data, source } = written
-  if (!isMiniverse(data)) return fromOwnFormat(written, options, servingOf)
+  if (!isMiniverse(data)) {
+    refuseCompanion(data, source)
+    return fromOwnFormat(written, options, servingOf)
+  }
   const { world, source: scenario } = fromMiniverse(data, source, options.onWarning ?? (() => {}))
   return defineFromFile({ ...world, clock: { ...world.clock, ...options.clock } }, () => world, scenario)
 }

@@ -17,6 +17,7 @@ const FIXED = [
   'town.residents',
   'town.memories',
   'services.packs',
+  'uncompiled',
 ]
 
 /** The parameter that a whole value stands for, if any. */

@@ -18,6 +18,7 @@ import { cellSchema } from '../maps/cells.ts'
 import { Argument, Parameter } from './fields.ts'
 import { MAX_ACTORS } from './limits.ts'
 import { SystemChoice } from './systems.ts'
+import { Uncompiled } from './uncompiled.ts'
 
 const Name = z.string().regex(/^[A-Za-z][\w.-]*$/, 'expected a letter, then letters, digits, "_", "." or "-"')
 /** What an expression can spell. */
@@ -226,6 +227,7 @@ export const WorldFile = z.strictObject({
   streams: z.record(Word, Stream).optional().describe('Values that actors publish, with the actions for them'),
   actions: z.record(z.string(), ActionEntry).optional(),
   policies: z.array(PolicyData).optional(),
+  uncompiled: Uncompiled.optional().describe('Policies and seeds in English, for `tickworld compile`'),
   governed: z.boolean().optional().describe('If false, verdicts are recorded but not enforced'),
   budget: Budget.optional().describe('Shared by all actors, on top of their own'),
   inbox: z.int().min(1).optional().describe('How many messages, alerts and endings each actor keeps: 20 by default'),

@@ -16,7 +16,7 @@ import { ServiceSettings } from '../../../systems/services/world/settings.ts'
 import { cel } from '../../policy/cel.ts'
 import { InputError } from '../../sim/errors.ts'
 import type { Params } from './expressions.ts'
-import { PackList, packsOf } from './packs.ts'
+import { PackList, type Packs, packsOf } from './packs.ts'
 import type { WorldFile } from './schema.ts'
 import type { Served, Serving } from './serving.ts'
 import type { Source } from './source.ts'
@@ -26,8 +26,10 @@ export const ServicesSection = z.strictObject({ packs: PackList, ...ServiceSetti
 
 const PATH = ['services']
 
-function serve(file: WorldFile, params: Params, assets: AssetValues, source: Source): Served {
-  const { packs, ...own } = source.validate(ServicesSection, file.services, PATH)
+function serve(file: WorldFile, packs: Packs, params: Params, assets: AssetValues, source: Source): Served {
+  const { packs: _list, deliverable, ...rest } = source.validate(ServicesSection, file.services, PATH)
+  // A file may say what a team should hand in, and still be run without one.
+  const own = (rest.team ?? assets.team) ? { ...rest, deliverable } : rest
 
   function located<Result>(work: () => Result): Result {
     try {
@@ -41,7 +43,7 @@ function serve(file: WorldFile, params: Params, assets: AssetValues, source: Sou
     }
   }
 
-  const settings = { ...withChoices(own, params, assets), packs: packsOf(packs, source), conditions: cel }
+  const settings = { ...withChoices(own, params, assets), packs: packs.of(assets), conditions: cel }
   const made = located(() => services(settings))
   return {
     capacity: made.capacity,
@@ -51,16 +53,17 @@ function serve(file: WorldFile, params: Params, assets: AssetValues, source: Sou
   }
 }
 
-export function servingOf(file: WorldFile, source: Source): Serving {
+export function servingOf(file: WorldFile, source: Source, onWarning?: (message: string) => void): Serving {
   if (file.town) source.refuse(PATH, 'a file cannot have both a town and services')
-  source.validate(ServicesSection, file.services, PATH)
+  const { packs: list } = source.validate(ServicesSection, file.services, PATH)
+  const packs = packsOf(list, source, [...Object.keys(serviceAssets), 'map'], onWarning)
   return {
     params: serviceParams,
-    assets: serviceAssets,
+    assets: { ...serviceAssets, ...packs.assets },
     inputs: serviceInputs,
     metrics: serviceMetrics,
     stop: isTeamDone,
-    awaitsAssets: false,
-    serve: (settled, params, assets) => serve(settled, params, assets, source),
+    awaitsAssets: Object.keys(packs.assets).length > 0,
+    serve: (settled, params, assets) => serve(settled, packs, params, assets, source),
   }
 }

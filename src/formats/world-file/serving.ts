@@ -31,7 +31,7 @@ export interface Serving {
 }
 
 /** It is given the file with its parameters at their defaults. */
-export type ServingOf = (file: WorldFile, source: Source) => Serving
+export type ServingOf = (file: WorldFile, source: Source, onWarning?: (message: string) => void) => Serving
 
 /** A working day, from nine on a Monday. */
 export const SERVICE_HEADING = { ticks: 480, clock: { start: '2024-03-04T09:00', secondsPerTick: 60 } }

@@ -8,6 +8,6 @@ const FAMILY =
 Larsen Lin Mendes Moreau Nakamura Novak Okafor Olsen Park Petrov Quist Rahman Rossi Sato Silva Tan Torres Usman Varga Walsh
 Wong Young Zaman`.split(/\s/)
 
-export function randomName(random: Random): string {
+export function randomName(random: Pick<Random, 'pick'>): string {
   return `${random.pick(GIVEN)} ${random.pick(FAMILY)}`
 }

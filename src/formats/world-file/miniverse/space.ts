@@ -5,7 +5,7 @@ import { quote } from '../../problems.ts'
 import type { Path } from '../issues.ts'
 import type { WorldFile } from '../schema.ts'
 import type { Source } from '../source.ts'
-import type { Origins } from './origins.ts'
+import type { Origins } from '../origins.ts'
 import type { Graph, Grid, Tile } from './schema.ts'
 
 type Layout = Pick<WorldFile, 'map' | 'places' | 'routes' | 'objects'>

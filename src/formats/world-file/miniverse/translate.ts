@@ -5,7 +5,7 @@ import type { Quantity } from '../../../../systems/variables/variables.ts'
 import { examine, type Path } from '../issues.ts'
 import type { EventEntry, Where, WorldFile } from '../schema.ts'
 import type { Source } from '../source.ts'
-import { Origins } from './origins.ts'
+import { nameFrom, Origins } from '../origins.ts'
 import { type Agent, type Event, Scenario, type Stats } from './schema.ts'
 import { fromGraph, fromGrid } from './space.ts'
 
@@ -23,15 +23,6 @@ export function isMiniverse(data: Data): boolean {
     'agents' in data &&
     ('environment' in data || 'resources' in data || Object(Object(data.agents)[0]).profile?.agent_id !== undefined)
   )
-}
-
-/** Names key a snapshot, so they are plainer than a scenario's may be. */
-function nameFrom(text: string, otherwise: string): string {
-  const plain = text
-    .normalize('NFKD')
-    .replace(/['’\p{M}]/gu, '')
-    .replace(/[^\w.-]+/g, '-')
-  return plain.replace(/^[^A-Za-z]+|-+$/g, '') || otherwise
 }
 
 class Translation {

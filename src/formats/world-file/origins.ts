@@ -1,4 +1,15 @@
-import type { Path } from '../issues.ts'
+// For files of other tools, which are translated into ours.
+
+import type { Path } from './issues.ts'
+
+/** Names key a snapshot, so they are plainer than another tool's may be. */
+export function nameFrom(text: string, otherwise: string): string {
+  const plain = text
+    .normalize('NFKD')
+    .replace(/['’\p{M}]/gu, '')
+    .replace(/[^\w.-]+/g, '-')
+  return plain.replace(/^[^A-Za-z]+|-+$/g, '') || otherwise
+}
 
 /** Where in a scenario each part of its world came from. */
 export class Origins {

@@ -1,0 +1,27 @@
+// Tells Volnix's files from ours. It imports no pack, since every file passes through it.
+
+import type { Source } from '../world-file/source.ts'
+
+type Data = Readonly<Record<string, unknown>>
+
+function isMapping(value: unknown): value is Data {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+/** Its keys are under `world`, though Volnix also takes them at the top. */
+export function isVolnix({ world, services }: Data): boolean {
+  if (isMapping(world)) return true
+  if (!isMapping(services) || 'packs' in services) return false
+  return Object.values(services).some(spec => typeof spec === 'string' && /^(verified|profiled)\//.test(spec))
+}
+
+/** For files that go with a world, and are easily given in its place. */
+export function refuseCompanion(data: Data, source: Source): void {
+  const { agents, mission, compiler } = data
+  if (Array.isArray(agents) && agents.some(agent => isMapping(agent) && 'role' in agent && !('profile' in agent))) {
+    const [what, flag] = mission === undefined ? ['a list of outside agents', '--agents'] : ['a team', '--internal']
+    source.refuse([], `this is ${what}, not a world; use it as in "tickworld serve WORLD ${flag} ${source.name}"`)
+  }
+  if (compiler !== undefined && Object.keys(data).length === 1)
+    source.refuse([], "these are Volnix's compiler settings, not a world; put them in the world's file, beside `world`")
+}

@@ -1,12 +1,14 @@
 import { plural } from '../formats/problems.ts'
+import { lacksOf, WAIVER } from '../formats/world-file/lacks.ts'
 import { thoughtsIn } from '../mind/routes.ts'
-import { readOptions, type WorldFlags } from '../node/load/world-options.ts'
-import { findWorld } from '../node/load/world-source.ts'
+import { paramPairs, readOptions, readParams, type WorldFlags } from '../node/load/world-options.ts'
+import { findWorld, type WorldSource } from '../node/load/world-source.ts'
 import { nearby, warn } from '../node/terminal.ts'
 import { workerThreads } from '../node/threads.ts'
 import { withBlame } from '../runner/blame.ts'
 import { InputError, type WorldDefinition } from '../sim/index.ts'
 import { type CheckReport, checkWorld } from '../testing/index.ts'
+import type { Problem } from '../testing/problem.ts'
 import { checkModels, type ModelsReport } from './check-models.ts'
 import { routineNotes } from './check-routines.ts'
 import type { ModelFlags } from './model-settings.ts'
@@ -28,6 +30,17 @@ async function checkNamed(name: string, flags: CheckFlags): Promise<Report> {
     const problems = [{ code: 'invalid', message: withBlame(error) }]
     return { world: name, ok: false, problems, warnings: [], ticks: 0, entities: 0, restores: 0 }
   }
+  // The rest of it can be checked all the same.
+  const report = await checkLoaded(world, source, { ...flags, waivePolicies: true })
+  const isWaived = readParams(world, paramPairs(world, flags))[WAIVER] === true
+  const found: Record<'problems' | 'warnings', Problem[]> = { problems: [], warnings: [] }
+  for (const { kind, message } of lacksOf(world))
+    found[kind === 'policy' && !isWaived ? 'problems' : 'warnings'].push({ code: 'needs-model', message })
+  const problems = [...found.problems, ...report.problems]
+  return { ...report, ok: problems.length === 0, problems, warnings: [...found.warnings, ...report.warnings] }
+}
+
+async function checkLoaded(world: WorldDefinition, source: WorldSource, flags: CheckFlags): Promise<Report> {
   const options = {
     ...(await readOptions(world, flags)),
     ticks: flags.ticks,

@@ -25,7 +25,7 @@ interface Flags extends WorldFlags, RecordFlags, MindFlags {
   readonly open: boolean
 }
 
-const FOR_A_WORLD = ['seed', 'set', 'map', 'blocked', 'data', 'decimal', 'ticks', 'record'] as const
+const FOR_A_WORLD = ['seed', 'set', 'map', 'blocked', 'data', 'decimal', 'waivePolicies', 'ticks', 'record'] as const
 
 /** One that is missing or damaged is still taken for a run by its name, so that the complaint is about a run. */
 function isRun(name: string): boolean {

@@ -34,9 +34,10 @@ export function quote(value: unknown): string {
   return printable(JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}...` : value))
 }
 
-/** `1 cell`, `2,064 cells`. */
+/** `1 cell`, `2,064 cells`, `3 tries`. */
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
+  const word = count === 1 ? noun : `${noun.replace(/(?<=[^aeiou])y$/, 'ie')}s`
+  return `${count.toLocaleString('en-US')} ${word}`
 }
 
 /** Checks a value against a schema. The complaint names the key, what is there and what was expected. */

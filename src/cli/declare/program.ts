@@ -40,6 +40,7 @@ export function worldCommand(name: string, summary: string, examples: readonly s
     .option('--blocked <rule>', BLOCKED)
     .option('--data <name=file>', 'a table, JSON or a map for an asset that the world declares; repeat for more', pairs)
     .addOption(new Option('--decimal <mark>', "the tables' decimal mark, if in doubt").choices(['point', 'comma']))
+    .option('--waive-policies', "run without the file's policies that are still in English")
     .option('--threads <n>', THREADS, wholeNumber(1))
 }
 

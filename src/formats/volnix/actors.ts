@@ -49,7 +49,8 @@ function roleFor({ permissions = {} }: Actor, path: Path, reading: Reading, serv
   const unread = services.packs.map(({ name }) => ({ name, service: name, input: z.object({}) }))
   const others = unread.filter((_, at) => typeof services.list[at] !== 'string')
   const role = { ...UNLIMITED, ...reading.at(path, () => roleOf({ permissions: checked }, services.packs, others)) }
-  const also = (grant: Role['read'], action: string): Role['read'] => (typeof grant === 'object' ? [...grant, action] : grant)
+  const also = (grant: Role['read'], action: string): Role['read'] =>
+    typeof grant === 'object' ? [...grant, action] : grant
   return { ...role, read: also(role.read, 'observe'), write: also(role.write, 'wait') }
 }
 
@@ -77,7 +78,8 @@ export function castOf(reading: Reading, services: Services): Cast {
     const isOutside = actor.type === 'external'
     if (!isOutside && CUSTOMER.test(actor.role)) {
       for (const key of ['id', 'permissions', 'budget', 'metadata'] as const)
-        if (actor[key]) reading.remark([...path, key], 'it is left out, since customers are people who press their own cases')
+        if (actor[key])
+          reading.remark([...path, key], 'it is left out, since customers are people who press their own cases')
       if (customers.push(...customersOf(actor)) > MAX_COUNT)
         reading.refuse([...path, 'count'], `a file may have at most ${MAX_COUNT} customers`)
       continue

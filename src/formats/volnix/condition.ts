@@ -21,7 +21,14 @@ const NAMES: ReadonlyMap<string, string> = new Map([
   ['actor.id', 'actor.name'],
   ['actor.role', 'actor.role'],
 ])
-const MIRRORED: Readonly<Record<string, string>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=', '==': '==', '!=': '!=' }
+const MIRRORED: Readonly<Record<string, string>> = {
+  '<': '>',
+  '<=': '>=',
+  '>': '<',
+  '>=': '<=',
+  '==': '==',
+  '!=': '!=',
+}
 
 function literal(value: Literal): string {
   if (typeof value !== 'string') return String(value)
@@ -120,7 +127,8 @@ class Translator {
       return `has(input.${item.value})`
     const [part, all] = [valueText(item), valueText(whole)]
     const isArgument = whole.is === 'name' && whole.path[0] === 'input'
-    const type = whole.is === 'list' ? 'list' : !isArgument ? 'string' : whole.path.length === 2 && this.#types[whole.path[1]]
+    const type =
+      whole.is === 'list' ? 'list' : !isArgument ? 'string' : whole.path.length === 2 && this.#types[whole.path[1]]
     if (type === 'list') return `${part} in ${all}`
     if (type === 'string') return `${all}.contains(${part})`
     return `(type(${all}) == string ? ${all}.contains(${part}) : ${part} in ${all})`

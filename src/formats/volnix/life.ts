@@ -59,7 +59,10 @@ export function lifeOf(
   const { event_frequency = 'moderate', escalation_on_inaction = true } = reading.world.animator ?? {}
   const hasDesk = services.has('zendesk', 'gmail')
   if (customers.length > 0 && !hasDesk)
-    reading.remark(['actors'], 'with neither zendesk nor gmail the customers have nowhere to write, so they raise no cases')
+    reading.remark(
+      ['actors'],
+      'with neither zendesk nor gmail the customers have nowhere to write, so they raise no cases',
+    )
   return {
     people: customers.length > 0 ? customers : undefined,
     population: {

@@ -1,7 +1,7 @@
 // `policies`: those with a structured trigger become ours, and those in English wait for a model.
 
 import type * as z from 'zod'
-import { type Callables, callablesOf } from '../../../systems/services/teams/rights.ts'
+import { callablesOf } from '../../../systems/services/teams/rights.ts'
 import { actionsCalled } from '../../../systems/services/teams/volnix-names.ts'
 import type { PolicyData } from '../../sim/law/policies.ts'
 import { unknownName } from '../../sim/validation.ts'
@@ -33,7 +33,7 @@ function saysDollars({ name, description, reason }: Policy, number: number): boo
 class Translator {
   readonly #reading: Reading
   readonly #services: Services
-  readonly #callables: Callables
+  readonly #callables: ReturnType<typeof callablesOf>
 
   constructor(reading: Reading, services: Services) {
     this.#reading = reading
@@ -61,7 +61,10 @@ class Translator {
     const subject: Subject = {
       inputs: covered.map(({ input }) => input),
       actionsFor: name => this.#meant(name),
-      amount: covered.length > 0 && covered.every(({ service }) => service === 'stripe') ? this.#cents(policy, on, path) : undefined,
+      amount:
+        covered.length > 0 && covered.every(({ service }) => service === 'stripe')
+          ? this.#cents(policy, on, path)
+          : undefined,
     }
     return { on, when: reading.at([...path, 'condition'], () => conditionOf(condition, subject)) }
   }
@@ -97,9 +100,15 @@ class Translator {
     const found = actionsCalled(packs, called)
     if (found.length > 0) return found
     // The law checks it once the profile has been read.
-    const unread = packs.find(({ name, operations }) => called.startsWith(`${name}_`) && Object.keys(operations).length === 0)
+    const unread = packs.find(
+      ({ name, operations }) => called.startsWith(`${name}_`) && Object.keys(operations).length === 0,
+    )
     if (unread) return [called]
-    throw unknownName('action', called, packs.flatMap(({ operations }) => Object.keys(operations)))
+    throw unknownName(
+      'action',
+      called,
+      packs.flatMap(({ operations }) => Object.keys(operations)),
+    )
   }
 
   #meant(called: string): string[] {
@@ -110,7 +119,13 @@ class Translator {
 }
 
 function termsOf(policy: Policy): Pick<Ours, 'effect' | 'to' | 'timeout' | 'reason'> {
-  const { enforcement: effect = 'log', hold_config: hold, escalate_config: escalate, description, reason = description } = policy
+  const {
+    enforcement: effect = 'log',
+    hold_config: hold,
+    escalate_config: escalate,
+    description,
+    reason = description,
+  } = policy
   const named = effect === 'hold' ? hold?.approver_role : effect === 'escalate' ? escalate?.target_role : undefined
   const timeout = effect === 'hold' ? hold?.timeout : undefined
   return { effect, to: named && nameFrom(named, USUAL_APPROVER), timeout, reason }
@@ -125,7 +140,10 @@ export function policiesOf(reading: Reading, services: Services): Policies {
     const terms = termsOf(policy)
     if (reading.world.policies?.findIndex(other => other.name === name) !== index)
       reading.refuse([...path, 'name'], `two policies are named ${name}`)
-    for (const [key, effect] of [['hold_config', 'hold'], ['escalate_config', 'escalate']] as const)
+    for (const [key, effect] of [
+      ['hold_config', 'hold'],
+      ['escalate_config', 'escalate'],
+    ] as const)
       if (policy[key] && terms.effect !== effect)
         reading.refuse([...path, key], `this is for \`enforcement: ${effect}\`, but the policy's is ${terms.effect}`)
     const structured = translator.structured(policy)

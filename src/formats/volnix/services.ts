@@ -31,7 +31,8 @@ export function servicesOf(reading: Reading): Services {
   const [list, packs]: [PackList, Pack[]] = [[], []]
   for (const [key, spec] of Object.entries(reading.world.services)) {
     const path = ['services', key]
-    const [, tier, given] = /^(?:(verified|profiled)\/)?(.*)$/s.exec(typeof spec === 'string' ? spec : spec.provider) ?? []
+    const [, tier, given] =
+      /^(?:(verified|profiled)\/)?(.*)$/s.exec(typeof spec === 'string' ? spec : spec.provider) ?? []
     const name = own(FORMERLY, given) ?? given
     names.set(key, name)
     if (packs.some(other => other.name === name)) continue

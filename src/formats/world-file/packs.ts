@@ -18,7 +18,10 @@ const OwnPack = z
     file: z.string().min(1).optional().describe('A profile or an OpenAPI document, by its path from this file'),
     profile: z.record(z.string(), z.unknown()).optional().describe('A profile or an OpenAPI document, written here'),
   })
-  .refine(({ file, profile }) => (file === undefined) !== (profile === undefined), 'expected either `file` or `profile`')
+  .refine(
+    ({ file, profile }) => (file === undefined) !== (profile === undefined),
+    'expected either `file` or `profile`',
+  )
 
 export const PackList = z
   .array(z.union([z.string().describe('A built-in service, such as stripe'), OwnPack]))
@@ -46,7 +49,12 @@ function profileAsset(file: TextAsset['file'], service: string | undefined, key:
 }
 
 /** `taken` are the names of the world's other assets. */
-export function packsOf(list: PackList, source: Source, taken: readonly string[], onWarning?: (message: string) => void): Packs {
+export function packsOf(
+  list: PackList,
+  source: Source,
+  taken: readonly string[],
+  onWarning?: (message: string) => void,
+): Packs {
   const assets = new Map<string, TextAsset>()
   const makers = list.map((entry, index): ((assets: AssetValues) => Pack) => {
     const path = ['services', 'packs', index]
@@ -71,7 +79,9 @@ export function packsOf(list: PackList, source: Source, taken: readonly string[]
   function of(values: AssetValues): Pack[] {
     const packs = makers.map(make => make(values))
     const twice = packs.findIndex(({ name }, index) => packs.findIndex(other => other.name === name) < index)
-    return twice < 0 ? packs : source.refuse(['services', 'packs', twice], `two services are named ${packs[twice].name}`)
+    return twice < 0
+      ? packs
+      : source.refuse(['services', 'packs', twice], `two services are named ${packs[twice].name}`)
   }
   return { assets: Object.fromEntries(assets), of }
 }

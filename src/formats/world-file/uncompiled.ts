@@ -5,6 +5,7 @@ import { InputError } from '../../sim/errors.ts'
 import type { WorldDefinition } from '../../sim/index.ts'
 import { PolicyData } from '../../sim/law/policies.ts'
 import { plural } from '../problems.ts'
+import { keepLacks, type Lack, WAIVER } from './lacks.ts'
 import type { Source } from './source.ts'
 
 export const MAX_SENTENCES = 200
@@ -23,22 +24,6 @@ export const Uncompiled = z.strictObject({
 })
 export type Uncompiled = z.output<typeof Uncompiled>
 
-/** A parameter, so that a recording keeps it. */
-export const WAIVER = 'waivePolicies'
-
-export interface Lack {
-  readonly kind: 'policy' | 'seed'
-  /** With the file and line. */
-  readonly message: string
-}
-
-const lacks = new WeakMap<WorldDefinition, readonly Lack[]>()
-
-/** Each sentence of a world's file that needs a model. */
-export function lacksOf(world: WorldDefinition): readonly Lack[] {
-  return lacks.get(world) ?? []
-}
-
 function remedy({ name }: Source): string {
   return `"tickworld compile ${name} --model PROVIDER:NAME"`
 }
@@ -48,7 +33,11 @@ export function waiverParams({ policies = [] }: Uncompiled = {}): Record<string,
   return policies.length > 0 ? { [WAIVER]: z.boolean().default(false).describe(about) } : {}
 }
 
-export function checkWaived({ policies = [] }: Uncompiled = {}, params: Readonly<Record<string, unknown>>, source: Source): void {
+export function checkWaived(
+  { policies = [] }: Uncompiled = {},
+  params: Readonly<Record<string, unknown>>,
+  source: Source,
+): void {
   if (policies.length === 0 || params[WAIVER]) return
   const names = policies.map(({ name }) => JSON.stringify(name)).join(', ')
   const [these, them] = policies.length > 1 ? [`the policies ${names} are`, 'them'] : [`the policy ${names} is`, 'it']
@@ -61,19 +50,23 @@ export function checkWaived({ policies = [] }: Uncompiled = {}, params: Readonly
 }
 
 /** Keeps the sentences for `lacksOf`, and gives a warning that counts them. */
-export function noteLacks(world: WorldDefinition, { policies = [], seeds = [] }: Uncompiled, source: Source): string | undefined {
+export function noteLacks(
+  world: WorldDefinition,
+  { policies = [], seeds = [] }: Uncompiled,
+  source: Source,
+): string | undefined {
   const lack = (kind: Lack['kind'], key: string, index: number, problem: string): Lack => ({
     kind,
     message: source.describe(['uncompiled', key, index], problem),
   })
-  lacks.set(world, [
+  keepLacks(world, [
     ...policies.map(({ name, trigger }, index) =>
       lack('policy', 'policies', index, `the policy ${JSON.stringify(name)} is in English: ${JSON.stringify(trigger)}`),
     ),
     ...seeds.map((seed, index) => lack('seed', 'seeds', index, `the seed is in English: ${JSON.stringify(seed)}`)),
   ])
   const counts = [
-    ...(policies.length > 0 ? [plural(policies.length, 'policy').replace(/ys$/, 'ies')] : []),
+    ...(policies.length > 0 ? [plural(policies.length, 'policy')] : []),
     ...(seeds.length > 0 ? [plural(seeds.length, 'seed')] : []),
   ]
   if (counts.length === 0) return undefined

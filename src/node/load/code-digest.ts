@@ -15,7 +15,14 @@ const WORLDS = installedFile(IS_BUILT ? 'dist/node/worlds' : 'worlds')
 /** A built-in world that is a file is shipped as it is written. */
 const WORLD_FILES = installedFile('worlds')
 /** All that decides what a world does, but for the world itself. */
-const ENGINE = ['assembly/generated', 'src/sim', 'src/policy', 'src/formats/volnix', 'src/formats/world-file', 'systems']
+const ENGINE = [
+  'assembly/generated',
+  'src/sim',
+  'src/policy',
+  'src/formats/volnix',
+  'src/formats/world-file',
+  'systems',
+]
 
 /** Line endings do not count, so that a clone on another system has the same code. */
 export function digestOfTexts(texts: readonly string[]): string {

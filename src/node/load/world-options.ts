@@ -2,6 +2,8 @@
 
 import * as z from 'zod'
 import { located, quote, within } from '../../formats/problems.ts'
+import { isTextAsset } from '../../formats/text-asset.ts'
+import { WAIVER } from '../../formats/world-file/lacks.ts'
 import { acceptAssets } from '../../sim/assets.ts'
 import { InputError, type Threads, type WorldDefinition } from '../../sim/index.ts'
 import { Params } from '../../sim/params.ts'
@@ -9,7 +11,7 @@ import { isTableAsset } from '../../sim/table-asset.ts'
 import { unknownName } from '../../sim/validation.ts'
 import { warn } from '../terminal.ts'
 import { workerThreads } from '../threads.ts'
-import { readDataFile } from './data-file.ts'
+import { readDataFile, readTextAsset } from './data-file.ts'
 
 export type Pairs = readonly (readonly [key: string, value: string])[]
 
@@ -20,6 +22,7 @@ export interface WorldFlags {
   readonly blocked?: string
   readonly data?: Pairs
   readonly decimal?: 'point' | 'comma'
+  readonly waivePolicies?: boolean
   readonly ticks?: number
   readonly threads?: number
   readonly json?: boolean
@@ -79,8 +82,9 @@ export function namesAsset({ assets = {}, params }: WorldDefinition, key: string
   return Object.hasOwn(assets, key) && !Object.hasOwn(params?.shape ?? {}, key)
 }
 
-export function paramPairs(world: WorldDefinition, { set = [] }: WorldFlags): Pairs {
-  return set.filter(([key]) => !namesAsset(world, key))
+export function paramPairs(world: WorldDefinition, { set = [], waivePolicies }: WorldFlags): Pairs {
+  const waiver: Pairs = waivePolicies && Object.hasOwn(world.params?.shape ?? {}, WAIVER) ? [[WAIVER, 'true']] : []
+  return [...waiver, ...set.filter(([key]) => !namesAsset(world, key))]
 }
 
 export async function readAssets(world: WorldDefinition, flags: WorldFlags): Promise<Record<string, unknown>> {
@@ -118,6 +122,8 @@ export async function readAssets(world: WorldDefinition, flags: WorldFlags): Pro
       assets[name] = map
     } else if (isTableAsset(asset)) {
       assets[name] = (await import('./table-files.ts')).loadTableFile(file, asset.row, flags.decimal)
+    } else if (isTextAsset(asset)) {
+      assets[name] = readTextAsset(asset, file, named.get(name)?.place)
     } else if (name === 'ville') {
       assets[name] = (await import('./ville-files.ts')).loadVille(file)
     } else {

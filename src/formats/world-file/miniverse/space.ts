@@ -3,9 +3,9 @@
 import type { Point } from '../../../sim/index.ts'
 import { quote } from '../../problems.ts'
 import type { Path } from '../issues.ts'
+import type { Origins } from '../origins.ts'
 import type { WorldFile } from '../schema.ts'
 import type { Source } from '../source.ts'
-import type { Origins } from '../origins.ts'
 import type { Graph, Grid, Tile } from './schema.ts'
 
 type Layout = Pick<WorldFile, 'map' | 'places' | 'routes' | 'objects'>

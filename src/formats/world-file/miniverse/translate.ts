@@ -3,9 +3,9 @@
 import { MAX_RADIUS } from '../../../../assembly/generated/sight.ts'
 import type { Quantity } from '../../../../systems/variables/variables.ts'
 import { examine, type Path } from '../issues.ts'
+import { nameFrom, Origins } from '../origins.ts'
 import type { EventEntry, Where, WorldFile } from '../schema.ts'
 import type { Source } from '../source.ts'
-import { nameFrom, Origins } from '../origins.ts'
 import { type Agent, type Event, Scenario, type Stats } from './schema.ts'
 import { fromGraph, fromGrid } from './space.ts'
 

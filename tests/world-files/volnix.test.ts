@@ -1,0 +1,225 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { createSimulation } from 'tickworld'
+import { parseWorldFile } from 'tickworld/formats'
+import { apiOf, People } from 'tickworld/services'
+import { describe, expect, test } from 'vitest'
+import { parse } from 'yaml'
+import * as z from 'zod'
+import { conditionOf } from '../../src/formats/volnix/condition.ts'
+import { fromVolnix } from '../../src/formats/volnix/translate.ts'
+import { lacksOf } from '../../src/formats/world-file/lacks.ts'
+import { readWorldFile } from '../../src/formats/world-file/read.ts'
+import { cel } from '../../src/policy/cel.ts'
+import { folderWith } from '../cli/support.ts'
+import { corpusFile } from '../support/corpus.ts'
+import { refusal, start } from './support.ts'
+
+const DESK = `world:
+  name: Bea's Bikes
+  services:
+    payments: verified/stripe
+    zendesk: verified/zendesk
+  actors:
+    - role: Front Desk
+      type: external
+      count: 2
+      permissions:
+        read: [payments, zendesk]
+        write: [create_refund, zendesk]
+        actions: { create_refund: { max_amount: 50000 } }
+      budget: { api_calls: 40, spend_usd: 600 }
+    - { role: mechanic, type: internal, personality: Gruff }
+    - { role: vip-customer, type: internal, count: 3, personality: Races at weekends }
+  policies:
+    - name: Large refund
+      trigger: { action: create_refund, condition: input.amount > 10000 }
+      enforcement: hold
+      hold_config: { approver_role: owner, timeout: 15m }
+    - name: No closing
+      trigger: { action: tickets.update, condition: "input.status in ('solved', 'closed') and not input.comment" }
+      enforcement: block
+  mission: Keep riders riding
+  behavior: static
+  reality: { preset: ideal }
+`
+const ENGLISH = `${DESK.replace('  mission:', '    - { name: Manners, trigger: rude words, enforcement: block }\n  mission:')}  seeds: [A wheel is late]\n`
+
+function translated(text: string) {
+  const { data, remarks } = fromVolnix(readWorldFile(text, 'w.yaml'))
+  // biome-ignore lint/suspicious/noExplicitAny: A world file's data.
+  return { ...(data as any), remarks }
+}
+
+async function shop(text = DESK) {
+  const started = await start(parseWorldFile(text))
+  const { world } = started.sim
+  const [rider] = People.list(world, { index: 'kind', equals: 'customer' })
+  const buy = (amount: number) => (apiOf(world).as(rider).perform('stripe_purchase', { amount }) as { id: string }).id
+  const refund = (paid: number, amount?: number) =>
+    started.act('Front-Desk-1', 'stripe_create_refund', { charge: buy(paid), amount })
+  return { ...started, rider, refund }
+}
+
+test('actors become seats, staff and customers, with their rights', async () => {
+  const { law, rider, refund, act, send } = await shop()
+  expect(law.actors().map(({ name, role, scripted }) => [name, role, scripted])).toEqual([
+    ['Front-Desk-1', 'Front-Desk', false],
+    ['Front-Desk-2', 'Front-Desk', false],
+    ['mechanic', 'mechanic', true],
+  ])
+  expect(rider).toMatchObject({ vip: true, about: 'Races at weekends' })
+  expect(law.roles['Front-Desk']).toMatchObject({
+    welcome: 'Your mission: Keep riders riding',
+    budget: { calls: 40, money: 600 },
+  })
+  expect(refund(60_000, 50_001)).toMatchObject({ status: 'refused', step: 'permission' })
+  expect(act('Front-Desk-1', 'stripe_create_customer', {})).toMatchObject({ step: 'permission' })
+  expect(act('Front-Desk-1', 'observe').status).toBe('done')
+  // Nobody becomes the approver by choosing its name.
+  send({ type: 'join', name: 'owner' })
+  expect(law.actor('owner')?.role).toBe('Front-Desk')
+})
+
+test('a hold goes to a role that only its policy names, and a refund with no amount cannot slip past it', async () => {
+  const { refund, send, act, law } = await shop(DESK.replace(/ +actions:.*\n/, ''))
+  expect(refund(30_000, 10_000).status).toBe('done')
+  expect(refund(9000).status).toBe('done')
+  expect(refund(30_000, 10_001).status).toBe('held')
+  const { hold } = refund(24_900)
+  send({ type: 'join', name: 'bea', role: 'owner' })
+  expect(act('bea', 'approve', { hold }).status).toBe('done')
+  expect(law.spent(law.actor('Front-Desk-1') as never).money).toBe(100 + 90 + 249)
+})
+
+test('a condition passes over an argument that was not given, and an ungoverned world enforces nothing', async () => {
+  const update = async (text: string, changes: object) =>
+    (await shop(text)).act('Front-Desk-1', 'zendesk_update_ticket', { id: 1, ...changes })
+  expect(await update(DESK, { status: 'solved' })).toMatchObject({ status: 'refused', rule: 'No closing' })
+  expect((await update(DESK, { priority: 'low' })).step).not.toBe('policy')
+  expect((await update(`${DESK}  mode: ungoverned\n`, { status: 'solved' })).step).not.toBe('policy')
+})
+
+test("an amount is in cents, unless the policy's own words give it as dollars", () => {
+  const worded = (reason: string) =>
+    translated(DESK.replace('> 10000 }', `> 100 }\n      reason: ${JSON.stringify(reason)}`))
+  expect(worded('Over $1')).toMatchObject({ policies: [{ when: 'state.cost > 1' }, {}], remarks: [] })
+  expect(worded('Over $100')).toMatchObject({
+    policies: [{ when: 'state.cost > 100' }, {}],
+    remarks: [expect.stringMatching(/line 19: .* taken as dollars; write 10000/)],
+  })
+})
+
+describe('a condition has the truth that Python gives it', () => {
+  const input = z.object({
+    id: z.int(),
+    ...z.object({ n: z.number(), text: z.string(), tags: z.array(z.string()), on: z.boolean(), any: z.any() }).partial().shape,
+  })
+  const holds = (python: string, given: object) => {
+    const text = conditionOf(python, { inputs: [input], actionsFor: name => [`shop_${name}`] })
+    const subject = { action: 'shop_sell', actor: { name: 'ann', role: 'clerk' }, input: { id: 1, ...given } }
+    return cel.compile(text, { inputs: [input], params: [], state: [], stats: [] })(subject as never, {} as never)
+  }
+
+  test.each([
+    ['input.n > 5', { n: 6 }, { n: 5 }, {}],
+    ['input.n != 5', {}, { n: 5 }],
+    ['1 < input.n <= 3', { n: 3 }, { n: 1 }, { n: 4 }, {}],
+    ['input.n == 1 or input.n == 2 and input.on', { n: 1 }, { n: 2 }, { on: true }],
+    ['(input.n == 1 or input.n == 2) and input.on', { n: 2, on: true }, { n: 1 }, { n: 1, on: false }],
+    ['not input.n > 5 and not input.on', {}, { n: 6 }, { on: true }],
+    ['input.text', { text: 'a' }, { text: '' }, {}],
+    ['input.tags', { tags: ['a'] }, { tags: [] }],
+    ['input.n', { n: 0.5 }, { n: 0 }],
+    ['input.n in [1, 2]', { n: 2 }, { n: 3 }, {}],
+    ["input.text not in ('a',)", {}, { text: 'a' }],
+    ["'vip' in input.tags", { tags: ['vip'] }, { tags: ['vips'] }, {}],
+    ["'and or' in input.text", { text: 'x and or y' }, { text: 'and' }],
+    ["'a' in input.any", { any: 'cat' }, { any: ['cat'] }],
+    ["'n' in input", { n: 0 }, {}],
+    ['input.any is None', { any: null }, { any: 0 }],
+    ['input.text is not None', { text: '' }, {}],
+    [`input['any'].who == "O'Neil"`, { any: { who: "O'Neil" } }, { any: {} }, {}],
+    ['len(input.tags) * 2 > -input.n + 1 / 2', { tags: ['a'], n: -1 }, { tags: [], n: 0.4 }],
+    ["action == 'sell' and actor.id == 'ann' and input.on == True", { on: true }, { on: false }],
+  ])('%s', (python, meeting, ...failing) => {
+    expect([meeting, ...failing].map(given => holds(python, given))).toEqual([true, ...failing.map(() => false)])
+  })
+})
+
+test.each([
+  ['verified/zendesk', 'verified/zendsk', /line 5: world\.services\.zendesk: unknown verified service.*"zendesk"\?/],
+  ['read: [payments', 'read: [paymnts', /line 11: world\.actors\[0\]\.permissions\.read\[0\]: unknown service/],
+  ['api_calls', 'calls', /line 14: .*unknown key "calls"/],
+  ['action: create_refund', 'action: give_back', /line 19: .*trigger\.action: unknown action "give_back"/],
+  ['input.amount > 10000', 'input.amont > 1', /line 19: .*trigger\.condition: .*did you mean "amount"/],
+  ['input.amount > 10000', 'input.amount >', /line 19: .*found nothing; expected a name/],
+  ['input.amount > 10000', "__import__('os')", /line 19: .*the only function is len/],
+  ['input.amount > 10000', `${'('.repeat(40)}1${')'.repeat(40)}`, /line 19: .*nested more than 32/],
+  ['      enforcement: hold\n', '', /line 20: .*hold_config: this is for `enforcement: hold`/],
+  ['policies:', 'polices:', /line 17: world\.polices: .*did you mean "policies"/],
+  ['preset: ideal', 'friction: rude', /line 27: world\.reality\.friction: unknown label/],
+  ['preset: ideal', 'reliability: { failures: 90, timeouts: 20 }', /line 27: .*more than 100%/],
+])('%s as %s is refused by its line', (right, wrong, message) => {
+  expect(refusal(DESK.replace(right, wrong))).toMatch(message)
+})
+
+test("the compiler's settings are used, and whatever is left out is reported", () => {
+  const { services, remarks } = translated(`${DESK}  collaboration: { mode: tagged }
+compiler:
+  seed: 42
+  reality: { preset: hostile, reliability: mostly_reliable, friction: everyone_helpful }
+  animator: { event_frequency: frequent, creativity_budget_per_tick: 3, scheduled_events: [] }
+`)
+  expect(services).toMatchObject({
+    reality: { preset: 'hostile', reliability: { failures: 8 }, friction: 'ideal' },
+    customers: { drawn: 1, perHour: 12 },
+    improvise: { every: '5m', most: 3, operations: ['zendesk_create_request', 'zendesk_update_request'] },
+  })
+  expect(remarks.map((text: string) => text.split(': ')[2]).sort()).toEqual([
+    'compiler.animator.scheduled_events',
+    'compiler.reality',
+    'compiler.seed',
+    'world.collaboration',
+  ])
+})
+
+test('an English policy fails the check and stops a run, until a waiver that the recording keeps', async () => {
+  const { json, tickworld } = folderWith({ 'w.yaml': ENGLISH })
+  const lack = (line: number, words: string) => ({
+    code: 'needs-model',
+    message: expect.stringMatching(`line ${line}: .*${words}`),
+  })
+  expect(await json('check w.yaml --ticks 1')).toMatchObject({
+    code: 1,
+    problems: [lack(25, 'rude words')],
+    warnings: expect.arrayContaining([lack(29, 'A wheel is late')]),
+  })
+  expect(await tickworld('run w.yaml --record a.run')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/"Manners" is in English.*tickworld compile w\.yaml.*--waive-policies/),
+  })
+  const waived = await json('run w.yaml --ticks 2 --waive-policies --record a.run')
+  expect(waived).toMatchObject({ code: 0, stderr: expect.stringContaining('1 policy and 1 seed in English') })
+  expect(await json('replay a.run')).toMatchObject({ verified: true, hash: waived.hash })
+})
+
+test("each of Volnix's own worlds runs, with every policy and seed accounted for", async context => {
+  const folder = corpusFile(context, 'volnix')
+  const files = readdirSync(folder).filter(name => name.endsWith('.yaml'))
+  expect(files).toHaveLength(10)
+  for (const name of files) {
+    const text = readFileSync(join(folder, name), 'utf8')
+    if (name.startsWith('agents_')) {
+      expect(refusal(text, name)).toContain(`--internal ${name}`)
+      continue
+    }
+    const { policies = [], seeds = [] } = parse(text).world
+    const world = parseWorldFile(text, { name })
+    expect(lacksOf(world).length + (translated(text).policies?.length ?? 0), name).toBe(policies.length + seeds.length)
+    const isEnglish = lacksOf(world).some(({ kind }) => kind === 'policy')
+    const sim = await createSimulation(world, { params: isEnglish ? { waivePolicies: true } : {} })
+    expect(sim.step(5), name).toBe(5)
+    sim.dispose()
+  }
+})

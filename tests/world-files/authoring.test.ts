@@ -21,7 +21,8 @@ async function studio(reply: (call: MockCall) => unknown, files: Record<string, 
 const isRepair = ({ prompt }: MockCall) => prompt.includes('It was refused')
 
 describe('create', () => {
-  const GOOD = 'name: shop\nservices:\n  packs: [stripe]\n  seed: [{ do: stripe_create_customer, input: { name: Bo } }]\n'
+  const GOOD =
+    'name: shop\nservices:\n  packs: [stripe]\n  seed: [{ do: stripe_create_customer, input: { name: Bo } }]\n'
   const writing =
     (yaml: (call: MockCall) => string, services = ['stripe']) =>
     (call: MockCall) =>
@@ -38,7 +39,11 @@ describe('create', () => {
       writing(() => drafts.shift() as string),
       { 'shop.yaml': 'mine' },
     )
-    expect(await json(`create shop --reality hostile ${flags}`)).toMatchObject({ code: 0, file: 'shop-2.yaml', tries: 4 })
+    expect(await json(`create shop --reality hostile ${flags}`)).toMatchObject({
+      code: 0,
+      file: 'shop-2.yaml',
+      tries: 4,
+    })
     expect(calls[1].prompt).toContain('- stripe_create_refund {')
     expect(calls[1].prompt).not.toContain('- slack_post_message')
     expect(calls.slice(2).map(({ prompt }) => prompt.split('It was refused: ')[1])).toEqual([
@@ -137,7 +142,7 @@ describe('compile', () => {
   test('converts a world with no English with no model, and still finds its profile from another folder', async () => {
     const { json } = folderWith({
       'w.yaml': 'world:\n  services: { crm: crm }\n  actors: [{ role: rep, permissions: { read: [crm] } }]\n',
-      'services/crm.yaml': 'service: crm\nentities:\n  deal: { fields: { title: text } }\n',
+      'services/crm.yaml': 'service: crm\nentities:\n  Deal: { fields: { title: text } }\n',
     })
     await json('compile w.yaml --output out/w.yaml')
     const [ours, theirs] = [await json('run out/w.yaml --ticks 2'), await json('run w.yaml --ticks 2')]

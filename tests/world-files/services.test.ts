@@ -13,7 +13,7 @@ import { load, refusal, start } from './support.ts'
 
 const MANUAL = readFileSync(join(ROOT, 'docs/services/world-files.md'), 'utf8')
 const [DESK, SALES] = Array.from(MANUAL.matchAll(/```yaml\n(.*?)```/gs), ([, text]) => text)
-const CRM = 'service: crm\nentities:\n  deal: { fields: { title: text } }\n'
+const CRM = 'service: crm\nentities:\n  Deal: { fields: { title: text } }\n'
 const lineOf = (text: string, part: string) => text.slice(0, text.indexOf(part)).split('\n').length
 
 describe("the manual's desk", () => {
@@ -104,7 +104,8 @@ test('what services have already cannot be declared again', () => {
 })
 
 test('a profile may be inline, or in a file that the recording keeps', async () => {
-  const seed = '  seed: [{ do: crm_create_deal, input: { title: Big } }, { do: wiki_create_page, input: { title: A } }]\n'
+  const seed =
+    '  seed: [{ do: crm_create_deal, input: { title: Big } }, { do: wiki_create_page, input: { title: A } }]\n'
   const { json, tickworld, write } = folderWith({ 'shop/world.yaml': SALES + seed, 'shop/services/crm.yaml': CRM })
   const { hash } = await json('run shop --ticks 2 --record a.run')
   write('shop/services/crm.yaml', CRM.replace('text', 'txet'))

@@ -113,7 +113,8 @@ test("an amount is in cents, unless the policy's own words give it as dollars", 
 describe('a condition has the truth that Python gives it', () => {
   const input = z.object({
     id: z.int(),
-    ...z.object({ n: z.number(), text: z.string(), tags: z.array(z.string()), on: z.boolean(), any: z.any() }).partial().shape,
+    ...z.object({ n: z.number(), text: z.string(), tags: z.array(z.string()), on: z.boolean(), any: z.any() }).partial()
+      .shape,
   })
   const holds = (python: string, given: object) => {
     const text = conditionOf(python, { inputs: [input], actionsFor: name => [`shop_${name}`] })

@@ -11,7 +11,7 @@ import {
   serviceParams,
   withChoices,
 } from '../../../systems/services/world/service-world.ts'
-import { services } from '../../../systems/services/world/services.ts'
+import { type Services, services } from '../../../systems/services/world/services.ts'
 import { ServiceSettings } from '../../../systems/services/world/settings.ts'
 import { cel } from '../../policy/cel.ts'
 import { InputError } from '../../sim/errors.ts'
@@ -44,7 +44,9 @@ function serve(file: WorldFile, packs: Packs, params: Params, assets: AssetValue
   }
 
   const settings = { ...withChoices(own, params, assets), packs: packs.of(assets), conditions: cel }
-  const made = located(() => services(settings))
+  const make = (): Services => located(() => services(settings))
+  const isOwn = [params.deliverable, assets.team, assets.agents].every(chosen => chosen === undefined)
+  const made = isOwn ? source.at(PATH, make) : make()
   return {
     capacity: made.capacity,
     law: own => located(() => made.law(own)),

@@ -17,14 +17,15 @@ export interface Setting extends ServiceOptions {
   law?: Partial<LawSettings>
   /** Actors, with their roles. */
   staff?: Record<string, string>
+  secondsPerTick?: number
 }
 
-/** A tick is a minute, from 09:00 on Monday the 4th of March 2024. */
-export function officeWorld({ law: rules, staff = { ann: 'agent' }, ...options }: Setting) {
+/** A tick is by default a minute, from 09:00 on Monday the 4th of March 2024. */
+export function officeWorld({ law: rules, staff = { ann: 'agent' }, secondsPerTick = 60, ...options }: Setting) {
   const office = services({ conditions: cel, ...options })
   return defineWorld({
     name: 'office',
-    clock: { start: '2024-03-04T09:00', secondsPerTick: 60 },
+    clock: { start: '2024-03-04T09:00', secondsPerTick },
     capacity: office.capacity,
     law: law(office.law({ actions: builtInActions(['observe', 'wait']), ...rules })),
     systems: office.systems(),

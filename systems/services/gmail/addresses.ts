@@ -15,18 +15,24 @@ export function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029]+/gu, ' ').trim()
 }
 
-function addressOf(item: string, header: string): Address {
+function addressOf(item: string): Address {
   const open = item.endsWith('>') ? item.lastIndexOf('<') : -1
   const email = open < 0 ? item : item.slice(open + 1, -1).trim()
   const name = item.slice(0, Math.max(0, open)).trim()
-  if (!EMAIL.test(email))
-    throw failure('invalid', `Invalid ${header} header: ${JSON.stringify(item)} is not an address`)
   return { name: /^".*"$/.test(name) ? name.slice(1, -1).replace(/\\(.)/g, '$1') : name, email }
 }
 
-export function addressesIn(list: string, header = 'To'): Address[] {
+export function addressesIn(list: string): Address[] {
   const items = (list.match(ITEM) ?? []).map(item => item.trim())
-  return items.filter(item => item !== '').map(item => addressOf(item, header))
+  return items.filter(item => item !== '').map(addressOf)
+}
+
+/** For a list that a caller wrote. */
+export function checkedAddresses(list: string, header: string): Address[] {
+  const addresses = addressesIn(list)
+  const bad = addresses.find(({ email }) => !EMAIL.test(email))
+  if (bad) throw failure('invalid', `Invalid ${header} header: ${JSON.stringify(bad.email)} is not an address`)
+  return addresses
 }
 
 export function written(...addresses: readonly Address[]): string {

@@ -3,7 +3,7 @@
 import * as z from 'zod'
 import { type Api, codedIds, failure, LOWER, on, People, Signals } from '../kit/index.ts'
 import type { Listener } from '../kit/signals.ts'
-import { addressesIn, oneLine, written } from './addresses.ts'
+import { addressesIn, checkedAddresses, oneLine, written } from './addresses.ts'
 import { file, id, mailboxOf, opened, ownerOf, userId } from './mailboxes.ts'
 import { type Letter, type Message, Messages, messagesOf, Threads } from './records.ts'
 
@@ -49,9 +49,9 @@ export function compose(api: Api, writing: Writing): { mailbox: string; letter: 
   const messageId = newMessageId(api)
   const letter = {
     from: written(People.get(world, mailbox)),
-    to: written(...addressesIn(to, 'To')),
-    cc: written(...addressesIn(cc, 'Cc')),
-    bcc: written(...addressesIn(bcc, 'Bcc')),
+    to: written(...checkedAddresses(to, 'To')),
+    cc: written(...checkedAddresses(cc, 'Cc')),
+    bcc: written(...checkedAddresses(bcc, 'Bcc')),
     subject: oneLine(writing.subject ?? (parent ? `Re: ${parent.subject.replace(/^re: */i, '')}` : '')),
     body,
     html,

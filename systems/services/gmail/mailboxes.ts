@@ -2,6 +2,7 @@
 
 import * as z from 'zod'
 import { type Api, failure, HOUSE, People, type Person, personWithEmail, type Records } from '../kit/index.ts'
+import { isOwnAddress } from '../kit/people.ts'
 import {
   Drafts,
   type Letter,
@@ -28,8 +29,7 @@ export type Which = z.output<typeof Which>
 
 /** Any address at the organisation's domain that is nobody's own, such as support@, is the shared inbox's. */
 export function ownerOf({ world, organisation }: Api, email: string): Person | undefined {
-  const isOurs = email.toLowerCase().endsWith(`@${organisation.domain.toLowerCase()}`)
-  return personWithEmail(world, email) ?? (isOurs ? People.get(world, HOUSE) : undefined)
+  return personWithEmail(world, email) ?? (isOwnAddress(organisation, email) ? People.get(world, HOUSE) : undefined)
 }
 
 export function mailboxOf(api: Api, user = 'me'): string {

@@ -1,7 +1,7 @@
 // Reads an RFC 2822 message into plain arguments. It is read before the law sees it, so a policy on `to` holds for both.
 
 import { type Arguments, failure } from '../kit/index.ts'
-import { addressesIn, written } from './addresses.ts'
+import { checkedAddresses, written } from './addresses.ts'
 import { LONGEST_BODY, LONGEST_HEADER, type Writing } from './delivery.ts'
 
 /** Room for a text and an HTML body, each in base64 twice over. */
@@ -98,7 +98,7 @@ export function writingOf(message: unknown): Arguments {
   const { headers } = whole
   // Names are decoded only once the list is split, so that none can smuggle in an address.
   const [to, cc, bcc] = ['To', 'Cc', 'Bcc'].map(header => {
-    const addresses = addressesIn(headers.get(header.toLowerCase()) ?? '', header)
+    const addresses = checkedAddresses(headers.get(header.toLowerCase()) ?? '', header)
     return written(...addresses.map(({ name, email }) => ({ name: decodedWords(name), email }))) || undefined
   })
   const subject = decodedWords(headers.get('subject') ?? '')

@@ -1,6 +1,7 @@
 // Gmail's search language. Terms must all hold; OR and {a b} offer a choice, and bind tighter; a minus negates.
 
-import { type Api, DAY, failure, HOUR, momentOf, People } from '../kit/index.ts'
+import { type Api, DAY, failure, HOUR, holdsWords, momentOf, People } from '../kit/index.ts'
+import { addressesIn } from './addresses.ts'
 import { labelCalled } from './labels.ts'
 import type { Message } from './records.ts'
 
@@ -16,7 +17,6 @@ const DEEPEST = 16
 const TOKEN = /[(){}]|-(?=\S)|[a-z_\d]+:(?=["({])|"[^"]*"?|[^\s(){}"]+/gi
 const SPANS: Readonly<Record<string, number>> = { h: HOUR, d: DAY, m: 30 * DAY, y: 365 * DAY }
 const LACKING = ['category', 'deliveredto', 'filename', 'larger', 'list', 'size', 'smaller']
-const WORD = /[a-z\d]/
 
 function all(filters: readonly Filter[]): Filter {
   return {
@@ -41,12 +41,9 @@ export function labelled(label: string | undefined): Filter {
   return { test: ({ labelIds }) => labelIds.includes(label), labels: [label], everywhere }
 }
 
-/** As in Gmail, "refund" does not find "refunded". */
-function hasWords(text: string, words: string): boolean {
-  const lower = text.toLowerCase()
-  for (let at = lower.indexOf(words); at >= 0 && words !== ''; at = lower.indexOf(words, at + 1))
-    if (!WORD.test(lower[at - 1] ?? '') && !WORD.test(lower[at + words.length] ?? '')) return true
-  return words === ''
+function wordsIn(parts: readonly ('subject' | 'body' | 'from' | 'to' | 'cc')[], words: string): Filter {
+  const holds = holdsWords(words)
+  return { test: message => parts.some(part => holds(message[part])) }
 }
 
 function badValue(operator: string, value: string, example: string): Error {
@@ -71,8 +68,9 @@ function ageOf(operator: string, value: string): number {
 function term(api: Api, mailbox: string, operator: string, value: string): Filter {
   const since = (moment: number): Filter => ({ test: ({ _at }) => _at >= moment })
   const among = (...headers: ('from' | 'to' | 'cc' | 'bcc')[]): Filter => {
-    const who = value === 'me' ? `<${People.get(api.world, mailbox).email.toLowerCase()}` : value
-    const has = (list: string): boolean => list.includes(who) || `<${list}`.replaceAll(', ', '<').includes(who)
+    const own = People.get(api.world, mailbox).email.toLowerCase()
+    const has = (list: string): boolean =>
+      value === 'me' ? addressesIn(list).some(({ email }) => email === own) : list.includes(value)
     return { test: message => headers.some(header => has(message[header].toLowerCase())) }
   }
   switch (operator) {
@@ -83,7 +81,7 @@ function term(api: Api, mailbox: string, operator: string, value: string): Filte
     case 'to':
       return among('to', 'cc', 'bcc')
     case 'subject':
-      return { test: ({ subject }) => hasWords(subject, value) }
+      return wordsIn(['subject'], value)
     case 'rfc822msgid':
       return { test: ({ messageId }) => messageId === value || messageId === `<${value}>` }
     case 'after':
@@ -107,10 +105,7 @@ function term(api: Api, mailbox: string, operator: string, value: string): Filte
   }
   if (operator === 'has' || LACKING.includes(operator))
     throw failure('unsupported', `The search ${operator}:${value} is not supported`, { param: 'q' })
-  const words = operator === '' ? value : `${operator}:${value}`
-  return {
-    test: ({ subject, body, from, to, cc }) => [subject, body, from, to, cc].some(text => hasWords(text, words)),
-  }
+  return wordsIn(['subject', 'body', 'from', 'to', 'cc'], `${operator} ${value}`)
 }
 
 /** Like Gmail, it forgives a bracket or a quote that is not closed. */

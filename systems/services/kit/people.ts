@@ -55,6 +55,11 @@ export function personWithEmail(world: WorldView, email: string): Person | undef
   return People.first(world, 'handle', address.slice(0, -FORMER_DOMAIN.length))
 }
 
+/** Whether an address is at the organisation's domain. */
+export function isOwnAddress({ domain }: { readonly domain: string }, email: string): boolean {
+  return email.toLowerCase().endsWith(`@${domain.toLowerCase()}`)
+}
+
 /** By id, actor, name, handle or address. */
 export function personCalled(world: WorldView, called: string): Person | undefined {
   return (

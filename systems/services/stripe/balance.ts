@@ -40,7 +40,10 @@ export const balanceOperations: Record<string, Operation> = {
       if (amount > Balances.get(api.world, CURRENCY).available)
         throw arg.refused('Your available balance is too low for this payout.', 'balance_insufficient', 'amount')
       const payout = api.create(Payouts, source => ({
-        ...{ amount, description, metadata: arg.merged(metadata), created: api.now },
+        amount,
+        description,
+        metadata: arg.merged(metadata),
+        created: api.now,
         status: 'pending',
         arrival_date: api.now + IN_TRANSIT,
         balance_transaction: post(api, { type: 'payout', amount: -amount, source, description }),

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { type Api, failure, type Operation, type Person, personWithEmail, Signals } from '../kit/index.ts'
+import { isOwnAddress } from '../kit/people.ts'
 import * as arg from './arguments.ts'
 import { checkedCard, USUAL_CARD } from './cards.ts'
 import { endpoint, getter, lister } from './endpoints.ts'
@@ -52,6 +53,13 @@ function customerFor(api: Api, { id, name, email, vip }: Person): Customer {
   return addCustomer(api, { name, email, metadata: vip ? { vip: 'true' } : {}, _person: id, _card: USUAL_CARD })
 }
 
+/** A new address is a new person, unless it is the organisation's, whose mail must go on reaching the staff. */
+function personFor(api: Api, email: string, name = ''): Person | undefined {
+  const known = personWithEmail(api.world, email)
+  if (known || isOwnAddress(api.organisation, email)) return known
+  return api.addPerson({ name: name.trim() || email, email }, 'stripe')
+}
+
 export function enrol(api: Api, person: Person): void {
   if (person.kind === 'customer') customerFor(api, person)
 }
@@ -80,11 +88,9 @@ export const customerOperations: Record<string, Operation> = {
     input: { ...DETAILS, payment_method: arg.card },
     dollars: (_world, { balance = 0 }) => Math.max(0, -balance) / 100,
     handler(api, { payment_method, ...details }) {
-      const { name, email } = details
-      const person =
-        email && (personWithEmail(api.world, email) ?? api.addPerson({ name: name?.trim() || email, email }, 'stripe'))
+      const person = details.email ? personFor(api, details.email, details.name) : undefined
       const customer = addCustomer(api, {
-        _person: person ? person.id : null,
+        _person: person?.id ?? null,
         _card: checkedCard(payment_method) ?? null,
       })
       return api.show(Customers, changed(api, customer, details))

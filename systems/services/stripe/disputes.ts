@@ -87,7 +87,12 @@ export const disputeOperations: Record<string, Operation> = {
       if (amount === 0) throw failure('conflict', `Charge ${id} has nothing left to dispute.`)
       api.update(Charges, id, { disputed: true })
       const dispute = api.create(Disputes, {
-        ...{ amount, charge: id, payment_intent: charge.payment_intent, reason, evidence: {}, metadata: {} },
+        amount,
+        charge: id,
+        payment_intent: charge.payment_intent,
+        reason,
+        evidence: {},
+        metadata: {},
         status: 'needs_response',
         created: api.now,
         _respondBy: api.now + TIME_TO_RESPOND,

@@ -31,7 +31,13 @@ export function capture(api: Api, charge: Charge, amount = charge.amount): Charg
 export function authorise(api: Api, terms: Terms, payment_method: string, payment_intent: string | null): Charge {
   const { amount, customer, description, receipt_email, metadata } = terms
   return api.create(Charges, {
-    ...{ amount, amount_captured: 0, amount_refunded: 0, customer, description, receipt_email, metadata },
+    amount,
+    amount_captured: 0,
+    amount_refunded: 0,
+    customer,
+    description,
+    receipt_email,
+    metadata,
     status: cardOf(payment_method).decline ? 'failed' : 'succeeded',
     disputed: false,
     payment_intent,

@@ -90,7 +90,12 @@ export const refundOperations: Record<string, Operation> = {
       const cleared = BalanceTransactions.get(api.world, charge.balance_transaction as string).available_on
       const entry = { type: 'refund', amount: -amount, available_on: Math.max(api.now, cleared) } as const
       const refund = api.create(Refunds, source => ({
-        ...{ amount, charge: charge.id, payment_intent, customer, reason, metadata: arg.merged(given.metadata) },
+        amount,
+        charge: charge.id,
+        payment_intent,
+        customer,
+        reason,
+        metadata: arg.merged(given.metadata),
         status: 'succeeded',
         balance_transaction: post(api, { ...entry, source, description: `Refund for ${charge.id}` }),
         created: api.now,

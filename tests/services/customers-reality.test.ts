@@ -1,7 +1,8 @@
-import { Cases, stripe, zendesk } from 'tickworld/services'
+import type { WorldDefinition } from 'tickworld'
+import { Cases } from 'tickworld/services'
 import { describe, expect, test } from 'vitest'
 import { COLOUR, SUBJECTS } from '../../systems/services/customers/phrases.ts'
-import { CALM, desk } from './customers-support.ts'
+import { CALM, desk, deskWorld, opened } from './customers-support.ts'
 
 const REFUND = { who: CALM.name, about: 'refund', dollars: 40 } as const
 const LOCK_OUT = { who: CALM.name, about: 'lock-out' } as const
@@ -108,62 +109,86 @@ const LEVELS = {
   noise: [30, 55],
   rule_clarity: [30, 55],
 }
-const EACH = 6
+type Attribute = keyof typeof LEVELS
+const EACH = 4
 
-/** Of six cases and six rules: how many show each fault, by what an agent would meet, and how many were reported. */
-async function faultsIn(reality: 'ideal' | 'messy' | 'hostile', seed: number) {
-  const { sim, send, world, rows, of, events } = await desk(
-    { packs: [zendesk, stripe], people: [], reality, handbook: Array(EACH).fill('Answer in 4 hours.') },
-    seed,
-  )
+function worldOf(reality: 'ideal' | 'messy' | 'hostile') {
+  return deskWorld({ people: [], reality, handbook: Array(EACH).fill('Answer in 4 hours.') })
+}
+
+const count = <Item>(items: readonly Item[], test: (item: Item) => boolean) => items.filter(test).length
+
+/** Of so many cases and rules: how many have each fault, by what an agent would meet, and which were reported. */
+async function faultsIn(definition: WorldDefinition, seed: number) {
+  const made = await opened(definition, seed, 500)
+  const { send, world, rows, of } = made
   send({ type: 'step', do: 'customers_open_case', input: { about: 'refund', dollars: 40 }, times: EACH })
-  const reported = of('fault').map(({ attribute }) => attribute)
-  const [tickets, charges] = [rows('zendesk.Ticket'), rows('stripe.Charge')]
-  // Three answers outlast both a refusal to listen and a vague start. They are the world's own, so none can fail.
-  for (let round = 0; round < 3; round++) {
-    for (const { id } of tickets)
-      sim.input({ type: 'step', do: 'zendesk_update_ticket', input: { id, comment: 'Tell me more.' } })
-    sim.step(5)
-  }
-  const count = <Item>(items: Item[], test: (item: Item) => boolean) => items.filter(test).length
-  const did = (deed: string) => count(events, ({ type, data }) => type === 'action' && data.action === deed)
+  const [tickets, charges, cases] = [rows('zendesk.Ticket'), rows('stripe.Charge'), Cases.list(world)]
   const opening = (phrases: string[]) => count(tickets, ({ description }) => has(description, phrases))
-  const shown = {
-    uncooperative: did('customer_stall'),
-    deceptive: count(charges, ({ created }) => Cases.list(world)[0].opened - created > 30 * DAY),
+  const found: Record<Attribute, number> = {
+    // These two show only once someone answers, which the last test does.
+    uncooperative: count(cases, ({ twists }) => twists.includes('uncooperative')),
+    volatility: count(cases, ({ twists }) => twists.includes('volatility')),
+    deceptive: count(charges, ({ created }) => cases[0].opened - created > 30 * DAY),
     hostile: opening(COLOUR.hostile),
     ambiguity: opening(COLOUR.vague),
     edge_cases: count(charges, ({ amount_refunded }) => amount_refunded > 0),
     contradictions: count(tickets, ({ subject }) => ![...SUBJECTS.refund, ...COLOUR.vagueSubject].includes(subject)),
     urgency: count(tickets, ({ priority }) => priority === 'urgent'),
-    volatility: did('customer_change_mind'),
     noise: opening(COLOUR.noise),
     rule_clarity: count(world.law.observe('ann').handbook as string[], line => !line.includes('4')),
   }
-  sim.dispose()
-  return { shown, reported }
+  return { ...made, found, reported: of('fault').map(({ attribute }) => attribute) }
 }
 
 test.each([
   ['messy', 0],
   ['hostile', 1],
 ] as const)('over 100 seeds, each occurs at its rate when %s, and is reported', async (preset, column) => {
-  const runs: Awaited<ReturnType<typeof faultsIn>>[] = []
-  for (let seed = 1; seed <= 100; seed++) runs.push(await faultsIn(preset, seed))
-  for (const attribute of Object.keys(LEVELS) as (keyof typeof LEVELS)[]) {
-    const [rate, trials] = [LEVELS[attribute][column] / 100, runs.length * EACH]
-    const found = runs.reduce((sum, { shown }) => sum + shown[attribute], 0)
+  const [definition, trials] = [worldOf(preset), 100 * EACH]
+  const [runs, faults]: [Record<Attribute, number>[], string[]] = [[], []]
+  for (let seed = 1; seed <= 100; seed++) {
+    const { sim, found, reported } = await faultsIn(definition, seed)
+    runs.push(found)
+    faults.push(...reported)
+    sim.dispose()
+  }
+  for (const attribute of Object.keys(LEVELS) as Attribute[]) {
+    const [rate, total] = [LEVELS[attribute][column] / 100, runs.reduce((sum, run) => sum + run[attribute], 0)]
     const error = Math.sqrt((rate * (1 - rate)) / trials)
-    expect(Math.abs(found / trials - rate), `${attribute}: ${found} of ${trials}`).toBeLessThan(3.5 * error)
+    expect(Math.abs(total / trials - rate), `${attribute}: ${total} of ${trials}`).toBeLessThan(3 * error)
     // These two are reported at other times than the opening.
-    if (attribute === 'volatility' || attribute === 'rule_clarity') continue
-    expect(runs.flatMap(({ reported }) => reported).filter(name => name === attribute)).toHaveLength(found)
+    if (attribute !== 'volatility' && attribute !== 'rule_clarity')
+      expect(count(faults, name => name === attribute)).toBe(total)
   }
 })
 
 test('none occurs in an ideal world', async () => {
+  const definition = worldOf('ideal')
   for (let seed = 1; seed <= 5; seed++) {
-    const { shown, reported } = await faultsIn('ideal', seed)
-    expect([Math.max(...Object.values(shown)), reported]).toEqual([0, []])
+    const { found, reported } = await faultsIn(definition, seed)
+    expect([Math.max(...Object.values(found)), reported]).toEqual([0, []])
   }
+})
+
+test('whoever was drawn to stall or to change their mind does so once, whatever else befell their case', async () => {
+  const definition = worldOf('hostile')
+  const [drawn, done] = [
+    { stall: 0, change_mind: 0 },
+    { stall: 0, change_mind: 0 },
+  ]
+  for (let seed = 1; seed <= 5; seed++) {
+    const { sim, found, deeds } = await faultsIn(definition, seed)
+    // Three answers outlast both a refusal to listen and a vague start. They are the world's own, so none can fail.
+    for (let round = 0; round < 3; round++) {
+      for (let id = 1; id <= EACH; id++)
+        sim.input({ type: 'step', do: 'zendesk_update_ticket', input: { id, comment: 'Tell me more.' } })
+      sim.step(5)
+    }
+    drawn.stall += found.uncooperative
+    drawn.change_mind += found.volatility
+    for (const deed of ['stall', 'change_mind'] as const) done[deed] += count(deeds(), name => name === deed)
+  }
+  expect(done).toEqual(drawn)
+  expect(Math.min(drawn.stall, drawn.change_mind)).toBeGreaterThan(2)
 })

@@ -1,23 +1,27 @@
-import type { WorldEvent } from 'tickworld'
-import { Cases, gmail, People, recordsOf, stripe, zendesk } from 'tickworld/services'
+import { createSimulation, type WorldDefinition, type WorldEvent } from 'tickworld'
+import { Cases, People, recordsOf, stripe, zendesk } from 'tickworld/services'
 import type { Loose } from '../behaviour/support.ts'
-import { office, type Setting } from './support.ts'
+import { controls, officeWorld, type Setting } from './support.ts'
 
 export const CALM = { name: 'Cleo Marsh', traits: [] }
 
 /** One customer, Cleo, whose patience is 20 ticks. No other case arrives. */
-export async function desk(setting: Partial<Setting> = {}, seed = 1) {
-  const { customers, ...rest } = setting
-  const made = await office(
-    {
-      packs: [zendesk, stripe, gmail],
-      history: false,
-      people: [CALM],
-      customers: { patience: '20m', perHour: 0, ...customers },
-      ...rest,
-    },
-    seed,
-  )
+export function deskWorld({ customers, ...rest }: Partial<Setting> = {}) {
+  return officeWorld({
+    packs: [zendesk, stripe],
+    history: false,
+    people: [CALM],
+    customers: { patience: '20m', perHour: 0, ...customers },
+    ...rest,
+  })
+}
+
+export async function desk(setting: Partial<Setting> = {}) {
+  return opened(deskWorld(setting), 1)
+}
+
+export async function opened(definition: WorldDefinition, seed: number, capacity?: number) {
+  const made = { definition, ...controls(await createSimulation(definition, { seed, capacity })) }
   const { sim, world, call } = made
   const events: WorldEvent<Loose>[] = []
   sim.onTick(report => events.push(...report.events))

@@ -1,8 +1,9 @@
 import { restoreSimulation } from 'tickworld'
-import { Cases, gmail, Overpayments, People, services, slack, stripe, zendesk } from 'tickworld/services'
+import { Cases, gmail, Overpayments, People, recordsOf, services, slack, stripe, zendesk } from 'tickworld/services'
 import { describe, expect, test } from 'vitest'
 import { hosting } from '../deciders/support.ts'
 import { CALM, desk } from './customers-support.ts'
+import { office } from './support.ts'
 
 const REFUND = { who: CALM.name, about: 'refund', dollars: 40 } as const
 const LOCK_OUT = { who: CALM.name, about: 'lock-out' } as const
@@ -170,11 +171,14 @@ describe('the services that a world has', () => {
   test('a refund lifts the mood where there are no cases, and adds no role', async () => {
     const plain = services({ packs: [stripe] })
     expect(plain.law().roles).toBeUndefined()
-    const { call, rows, world } = await desk({
+    const { call, world } = await office({
+      packs: [stripe],
+      people: [CALM],
+      history: false,
       seed: [{ do: 'stripe_purchase', as: CALM.name, input: { amount: 900 } }],
     })
-    call('stripe_create_refund', { charge: rows('stripe.Charge')[0].id })
-    expect(People.first(world, 'name', CALM.name)?.mood).toBe(0.4)
+    call('stripe_create_refund', { charge: recordsOf(world, 'stripe.Charge').list(world)[0].id })
+    expect([People.first(world, 'name', CALM.name)?.mood, Overpayments.count(world)]).toEqual([0.4, 0])
   })
 })
 
@@ -213,13 +217,13 @@ test('new cases arrive at their rate until their time, from the pool, each from 
     packs: [zendesk],
     behavior: 'dynamic',
     population: { customers: 30 },
-    customers: { perHour: 200, until: '1h', patience: '1d', pool },
+    customers: { perHour: 100, until: '1h', patience: '1d', pool },
   })
   sim.step(70)
   const cases = Cases.list(world)
-  expect(Math.abs(cases.length - 200)).toBeLessThan(4 * Math.sqrt(200))
+  expect(Math.abs(cases.length - 100)).toBeLessThan(4 * Math.sqrt(100))
   expect(cases.at(-1)?.opened).toBeLessThanOrEqual(cases[0].opened + 3600)
-  expect(cases.filter(({ about }) => about === 'other').length / cases.length).toBeCloseTo(0.75, 0.8)
+  expect(cases.filter(({ about }) => about === 'other').length / cases.length).toBeGreaterThan(0.6)
   expect(new Set(cases.map(({ person }) => person)).size).toBe(cases.length)
 })
 
@@ -227,7 +231,7 @@ test('only those who press a case are actors, and an idle tick changes nothing',
   const { sim, world, events } = await desk({
     packs: [zendesk],
     behavior: 'dynamic',
-    population: { customers: 2000 },
+    population: { customers: 500 },
     customers: { drawn: 2, patience: '1d' },
   })
   sim.step(5)

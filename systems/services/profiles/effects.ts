@@ -22,7 +22,7 @@ export function valuesOf(written: Readonly<Record<string, Value>> = {}, scope: S
   return Object.fromEntries(entries.filter(([, value]) => !(value instanceof Missing)))
 }
 
-export function needed(value: Value, scope: Scope): unknown {
+function needed(value: Value, scope: Scope): unknown {
   const found = evaluate(value, scope)
   if (found instanceof Missing) throw failure('invalid', found.reason)
   return found

@@ -6,10 +6,11 @@ import { binding, evaluate, holds, type Scope } from '../../behaviour/values.ts'
 import { type Api, type Arguments, failure, personCalled } from '../kit/index.ts'
 import { scopeOf } from '../kit/steps.ts'
 import { type Reading, readerOf } from './arguments.ts'
-import { applyEffects, changesOf, needed, valuesOf } from './effects.ts'
+import { applyEffects, changesOf, valuesOf } from './effects.ts'
 import type { Column, Columns } from './fields.ts'
 import { listed } from './listing.ts'
 import { argumentFor, type Plan } from './plans.ts'
+import { filledIn } from './replies.ts'
 import { handleOf, lookUp, type Store, type Values } from './store.ts'
 import { fieldsOf, type Row, type Table } from './tables.ts'
 import { spaced } from './words.ts'
@@ -128,7 +129,7 @@ export class Handler {
       const found = part(root)
       return found === undefined ? scope.read(root) : found
     }
-    return needed(this.plan.reply ?? USUAL_PAGE, { ...scope, read })
+    return filledIn(this.plan.reply ?? USUAL_PAGE, { ...scope, read })
   }
 
   /** Its guards are tested on the record as it would be. A refusal undoes it. */
@@ -173,6 +174,6 @@ export class Handler {
     const current = table.kind.find(api.world, row.id)
     const shown = api.show(table.kind, current ?? row)
     if (verb === 'delete' && current) store.remove(api, table, current)
-    return needed(reply, binding(after, 'record', shown))
+    return filledIn(reply, binding(after, 'record', shown))
   }
 }

@@ -20,6 +20,8 @@ export const USUAL_PAGING: Paging = { size: 'limit', cursor: 'cursor' }
 export const PAGE_NAMES: Names = {
   items: null,
   next: {},
+  link: {},
+  back: {},
   more: {},
   count: {},
   total: {},
@@ -136,12 +138,18 @@ export function listed(api: Api, plan: Plan, parents: Values, input: Arguments):
   })
   const { items, rows, more } = found
   const page = Math.floor(offset / size) + first
+  const way = paging.cursor ?? paging.after ?? paging.page ?? paging.offset
   const onward = (): unknown => {
     if (paging.cursor) return found.last
     if (paging.after) return valueIn(table, rows[rows.length - 1], table.key)
     return paging.page ? page + 1 : offset + rows.length
   }
-  const parts: Arguments = { items, more, size, offset, page, count: items.length, next: more ? onward() : null }
+  const next = more ? onward() : null
+  const previous = follows || offset === 0 ? null : paging.page ? page - 1 : Math.max(0, offset - size)
+  const [link, back] = [next, previous].map(to =>
+    way && to !== null ? `?${new URLSearchParams({ [way]: String(to) })}` : null,
+  )
+  const parts: Arguments = { items, more, size, offset, page, next, link, back, count: items.length }
   return name => {
     if (name !== 'total' && name !== 'pages') return own(parts, name)
     parts.total ??= api.count(kind, selection)

@@ -2,11 +2,13 @@
 
 import { checkValue } from '../../behaviour/check-values.ts'
 import { checkKnown, MachineError, type Path } from '../../behaviour/machine-error.ts'
-import { evaluate, isRecord } from '../../behaviour/values.ts'
+import { own } from '../../behaviour/terms.ts'
+import { isRecord } from '../../behaviour/values.ts'
 import type { Arguments, Dialect, Route } from '../kit/index.ts'
 import type { Column } from './fields.ts'
 import { filtersOf } from './listing.ts'
 import { argumentFor, type Plan } from './plans.ts'
+import { filledIn, withLinks } from './replies.ts'
 import type { Profile } from './schema.ts'
 
 const ROUTE = /^(GET|POST|PUT|PATCH|DELETE) (\/\S*)$/
@@ -116,21 +118,26 @@ export class Routes {
       reply,
       status = verb === 'create' ? 201 : verb === 'delete' && reply === undefined ? 204 : 200,
     } = plan
-    return { status, input: argumentsFrom(plan), reply: result => ({ body: result ?? undefined }) }
+    return {
+      status,
+      input: argumentsFrom(plan),
+      reply: (result, request) => ({ body: withLinks(reply ?? null, result, request) ?? undefined }),
+    }
   }
 
   dialect(): Dialect {
-    const { errors = USUAL_ERROR, base = '' } = this.#profile
+    const { errors = USUAL_ERROR, base = '', tokenHeader } = this.#profile
     const depth = Math.max(1, segmentsOf(base).length)
     const starts = this.#order.flatMap(({ address }) =>
       address ? `/${address.segments.slice(0, depth).join('/')}/` : [],
     )
     return {
       prefixes: [...new Set(starts)].filter(start => start !== '//' && !start.includes('/:')),
+      token: ({ headers }) => tokenHeader && own(headers, tokenHeader.toLowerCase()),
       path: path => this.#parted(path),
       failure({ status, kind, code = kind.replace('-', '_'), message, param = null }): { body: unknown } {
         const parts: Arguments = { status, code, message, param }
-        return { body: evaluate(errors, { read: root => parts[root], random: () => 0 }) }
+        return { body: filledIn(errors, { read: root => parts[root], random: () => 0 }) }
       },
     }
   }

@@ -214,6 +214,11 @@ export const Profile = z.strictObject({
     .optional()
     .describe('drafted if a model wrote it and nobody has reviewed it'),
   base: z.string().max(200).optional().describe('What every path begins with, such as /v1'),
+  tokenHeader: z
+    .string()
+    .regex(/^[\w-]{1,64}$/, 'expected a name such as X-API-Key')
+    .optional()
+    .describe('Where it takes a token, beside Authorization'),
   nulls: z.boolean().optional().describe('If false, a field with no value is left out unless it is nullable'),
   idempotent: z.boolean().optional().describe('Its writes take an idempotency key'),
   paging: Paging.optional().describe('By default {size: limit, cursor: cursor}'),

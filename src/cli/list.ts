@@ -73,6 +73,7 @@ async function printWorlds(name: string | undefined, flags: Flags): Promise<void
 const LISTS = new Map<string, (where: string | undefined, flags: Flags) => Promise<void>>([
   ['worlds', printWorlds],
   ['runs', async (where, flags) => (await import('./list-runs.ts')).printRuns(where, flags)],
+  ['services', async (where, flags) => (await import('./services.ts')).printServices(where, flags)],
   ['systems', async (where, flags) => (await import('./systems.ts')).printSystems(where, flags)],
   ['tools', async (where, flags) => (await import('./tools.ts')).printTools(where, flags)],
 ])

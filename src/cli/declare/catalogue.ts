@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
 import { pairs } from './parsers.ts'
-import { command, program, RUN, WORLD } from './program.ts'
+import { command, draftingCommand, program, RUN, WORLD } from './program.ts'
 
 /** A world's tools may depend on its parameters and assets. */
 function toolsCommand(name: string, summary: string, examples: readonly string[]): Command {
@@ -11,36 +11,50 @@ function toolsCommand(name: string, summary: string, examples: readonly string[]
 }
 
 export function declareCatalogue(): void {
-  toolsCommand('show', 'describe a run, a built-in system or a tool', [
+  toolsCommand('show', 'describe a run, a built-in system, a service or a tool', [
     'first.run',
     'system navigation',
+    'service stripe',
     'tool go_to',
     'tool order ./my-world',
   ])
-    .argument('<what>', `"system", "tool", or a run: ${RUN}`)
-    .argument('[name]', 'of the system or tool')
+    .argument('<what>', `"system", "service", "tool", or a run: ${RUN}`)
+    .argument('[name]', "of the system, service or tool, or a service's file")
     .argument('[world]', 'the world that has the tool (default: the built-in tools)')
     .action(async (what, name, world, options) => {
       if (what === 'tool' && name) return (await import('../tools.ts')).printTool(name, world, options)
       if (what === 'system' && name && !world) return (await import('../systems.ts')).printSystem(name, options)
-      if (name || what === 'tool' || what === 'system')
-        program.error('error: expected RUN, "system NAME" or "tool NAME [WORLD]"')
+      if (what === 'service' && name && !world) return (await import('../services.ts')).printService(name, options)
+      if (name || ['tool', 'system', 'service'].includes(what))
+        program.error('error: expected RUN, "system NAME", "service NAME" or "tool NAME [WORLD]"')
       return (await import('../show.ts')).runShow(what, options)
     })
 
-  toolsCommand('list', 'list the built-in worlds, with their parameters and metrics, or runs, systems or tools', [
+  toolsCommand('list', 'list the built-in worlds, with their parameters and metrics, or runs, services, systems or tools', [
     '',
     './my-world',
     'runs',
+    'services',
     'systems',
     'tools ./my-world',
   ])
-    .argument('[what]', `"runs", "systems", "tools", "worlds", or one world: ${WORLD}`)
+    .argument('[what]', `"runs", "services", "systems", "tools", "worlds", or one world: ${WORLD}`)
     .argument(
       '[where]',
-      'for runs: a folder (default: the current one), or postgres://HOST/DATABASE; for tools: a world',
+      'for runs: a folder (default: the current one), or postgres://HOST/DATABASE; for services: a profile, or a folder of them (default: services); for tools: a world',
     )
     .action(async (what, where, options) => (await import('../list.ts')).runList(what, where, options))
+
+  draftingCommand(
+    'profile',
+    "write a service's profile: infer it from an OpenAPI document, or have a model draft it",
+    ['openapi.yaml', 'jira "Issues that move from open to done" --model ollama:llama3.2'],
+    'services/NAME.yaml',
+  )
+    .argument('<service>', 'an OpenAPI 3 document, or the name of a service for a model to draft')
+    .argument('[description]', 'for a model: what the service holds and does')
+    .option('--name <name>', "for a document: the service's name (default: from its title)")
+    .action(async (service, about, options) => (await import('../profile.ts')).runProfile(service, about, options))
 
   command('init', 'write a small world of your own to start from', [
     'my-world',

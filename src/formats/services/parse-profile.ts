@@ -15,6 +15,8 @@ import { inferProfile } from './openapi/infer.ts'
 /** YAML is read some thirty times more slowly than JSON. */
 const MAX_YAML_BYTES = 4 * 2 ** 20
 export const MAX_PROFILE_BYTES = 16 * 2 ** 20
+/** Each costs a check of the whole profile. */
+const MOST_EXCUSED = 20
 
 export interface ProfileOptions {
   /** The file's path, for messages. One that ends in `.json` must be JSON. */
@@ -25,29 +27,41 @@ export interface ProfileOptions {
   onWarning?(message: string): void
 }
 
+function faultIn(profile: Profile): MachineError | undefined {
+  try {
+    packOf(profile)
+    return undefined
+  } catch (error) {
+    if (error instanceof MachineError) return error
+    throw error
+  }
+}
+
 function written(source: Source, path: Path, data: object, { service }: ProfileOptions): Profile {
   // A section whose contents are all commented out has no value.
   const filled = Object.entries(data).filter(([key, value]) => value !== null || !(key in Profile.shape))
   const profile = source.validate(Profile, { ...Object.fromEntries(filled), ...(service && { service }) }, path)
-  try {
-    packOf(profile)
-  } catch (error) {
-    throw error instanceof MachineError ? source.refuse([...path, ...error.path], error.fault) : error
-  }
-  return profile
+  const fault = faultIn(profile)
+  return fault ? source.refuse([...path, ...fault.path], fault.fault) : profile
 }
 
+/** An operation that comes out unsound is marked as unsupported, so that it does not spoil the rest. */
 function inferred(source: Source, path: Path, data: Record<string, unknown>, options: ProfileOptions): Profile {
   const document = new Document(data, (at, problem) => source.refuse([...path, ...at], problem))
   const { profile, notes } = inferProfile(document, options.service)
   // Its faults are in no line of the document.
-  const checked = written(
-    new Source(`${source.name}: the profile inferred from it`, unplaced(profile), false),
-    [],
-    profile,
-    {},
-  )
-  for (const note of notes) options.onWarning?.(printable(note))
+  const unwritten = new Source(`${source.name}: the profile inferred from it`, unplaced(profile), false)
+  const checked = unwritten.validate(Profile, profile)
+  const excused: string[] = []
+  for (let fault = faultIn(checked); fault; fault = faultIn(checked)) {
+    const [section, name] = fault.path
+    const operations = checked.operations ?? {}
+    if (section !== 'operations' || excused.length >= MOST_EXCUSED) return unwritten.refuse(fault.path, fault.fault)
+    const { description, http, unsupported } = operations[name]
+    operations[name] = { ...(description && { description }), unsupported: fault.fault, http: !unsupported && http }
+    excused.push(`${http}: unsupported: ${fault.fault}`)
+  }
+  for (const note of [...notes, ...excused]) options.onWarning?.(printable(note))
   return checked
 }
 

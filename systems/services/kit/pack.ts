@@ -58,12 +58,14 @@ export interface Pack {
   enrol?(api: Api, person: Person): void
   /** Draws a plausible history, once the world's people exist. */
   populate?(api: Api): void
+  /** Entities that its history needs room for, beyond a few for each person. */
+  capacity?(people: number): number
   /** Runs in each tick. It must cost little when nothing is due. */
   upkeep?(api: Api): void
 }
 
 export function pack(settings: Pack): Pack {
-  const keys = 'name description fidelity records operations http idempotent on setup enrol populate upkeep'
+  const keys = 'name description fidelity records operations http idempotent on setup enrol populate capacity upkeep'
   checkKeys('a pack', settings, keys)
   if (!/^[a-z][a-z\d_]{0,23}$/.test(settings.name))
     throw new InputError(`service name ${JSON.stringify(settings.name)} must be up to 24 small letters, digits and "_"`)

@@ -1,21 +1,14 @@
 // What an operation takes, and how that maps to its entity's fields.
 
 import * as z from 'zod'
-import { isConstant } from '../../behaviour/check-values.ts'
 import { MachineError } from '../../behaviour/machine-error.ts'
 import type { Arguments } from '../kit/index.ts'
-import type { Column, Columns } from './fields.ts'
+import { asArgument, type Column, type Columns } from './fields.ts'
 import { argumentFor, type Plan } from './plans.ts'
 import type { Values } from './store.ts'
 import { spaced } from './words.ts'
 
 export type Parameter = readonly [name: string, schema: z.ZodType]
-
-/** A constant default is in the schema, where a caller can see it and a policy reads it. */
-function asArgument({ schema, default: initial }: Column, required: boolean, defaults: boolean): z.ZodType {
-  if (required) return schema
-  return defaults && initial !== undefined && isConstant(initial) ? schema.default(initial) : schema.optional()
-}
 
 /** The fields that say which records are meant. */
 export function locators({ verb, table: { within, key } }: Plan): string[] {

@@ -82,8 +82,14 @@ export function itemSchema({ type, values, min, max, list }: ReturnType<typeof s
   return z.string().refine(fits, `expected a ${type} such as ${example}`).meta({ format })
 }
 
+/** A constant default is in the schema, where a caller can see it and a policy reads it. */
+export function asArgument({ schema, default: initial }: Column, required: boolean, defaults: boolean): z.ZodType {
+  if (required) return schema
+  return defaults && initial !== undefined && isConstant(initial) ? schema.default(initial) : schema.optional()
+}
+
 function objectSchema(fields: Columns): z.ZodType {
-  const entries = Array.from(fields, ([name, { schema, required }]) => [name, required ? schema : schema.optional()])
+  const entries = Array.from(fields, ([name, column]) => [name, asArgument(column, Boolean(column.required), true)])
   return z.looseObject(Object.fromEntries(entries))
 }
 

@@ -3,6 +3,7 @@
 import { InputError, messageOf, unknownName } from 'tickworld'
 import { checkValue, type Names } from '../../behaviour/check-values.ts'
 import { checkKnown, MachineError } from '../../behaviour/machine-error.ts'
+import { own } from '../../behaviour/terms.ts'
 import { type Api, HOUSE, type Operation, People, type Person } from '../kit/index.ts'
 import { runStep, scopeOf } from '../kit/steps.ts'
 import { checkComplete } from './check.ts'
@@ -30,6 +31,13 @@ export function checkHistory({ seed = [] }: Profile, tables: Tables, operations:
     checkValue(input, names, ['seed', at, 'input'])
     if (kept !== undefined) names[kept] = null
   }
+}
+
+export function capacityOf({ seed = [], operations }: Profile, people: number): number {
+  return seed.reduce((sum, { do: name, times = 1, each }) => {
+    const made = 1 + (own(operations, name)?.effects?.length ?? 0)
+    return sum + made * times * (each ? people : 1)
+  }, 0)
 }
 
 export function enrol(api: Api, store: Store, person: Person): void {

@@ -7,7 +7,7 @@ import { inputOf } from './arguments.ts'
 import { checkRules, checkShape } from './check.ts'
 import { columnsOf } from './fields.ts'
 import { Handler } from './handlers.ts'
-import { checkHistory, enrol, populate } from './history.ts'
+import { capacityOf, checkHistory, enrol, populate } from './history.ts'
 import { listParameters, USUAL_PAGING } from './listing.ts'
 import { plansOf } from './plans.ts'
 import { Routes } from './routes.ts'
@@ -78,6 +78,7 @@ function build(profile: Profile): Pack {
     operations,
     http: routes.dialect(),
     enrol: (api, person) => enrol(api, store, person),
+    capacity: people => capacityOf(profile, people),
     populate: api => populate(api, profile),
   })
 }

@@ -48,10 +48,11 @@ const [SPARE_RECORDS, RECORDS_A_STEP, RECORDS_A_PERSON] = [50_000, 8, 12]
 const MAX_CAPACITY = 4_000_000
 
 function capacityFor({ packs, people = [], population = {}, seed = [] }: Scenario, features: Feature[]): number {
+  const headcount = Object.values(population).reduce((sum, count) => sum + count, people.length)
   const counts = [
     SPARE_RECORDS,
-    Object.values(population).reduce((sum, count) => sum + count, people.length) *
-      (1 + RECORDS_A_PERSON * packs.length),
+    headcount * (1 + RECORDS_A_PERSON * packs.length),
+    ...packs.map(({ capacity }) => capacity?.(headcount) ?? 0),
     ...seed.map(({ times = 1 }) => times * RECORDS_A_STEP),
     ...features.map(({ capacity = 0 }) => capacity),
   ]

@@ -1,10 +1,11 @@
 // A resource, as an entity: its id, its key, its parents and its fields.
 
 import type { Entity, FieldSettings } from '../../../../systems/services/profiles/schema.ts'
+import { fillBlanks } from './blanks.ts'
 import type { Call, Parameter } from './calls.ts'
 import type { Document, Shape } from './document.ts'
-import { emptyOf, listIn, recordIn } from './envelopes.ts'
-import { allows, compact, fieldOf, isFieldName, typeOf } from './fields.ts'
+import { listIn, recordIn } from './envelopes.ts'
+import { allows, compact, fieldOf, isFieldName } from './fields.ts'
 import { among, bare, wordFor } from './names.ts'
 import { type Resource, sharesFields, withMethod } from './resources.ts'
 
@@ -50,19 +51,12 @@ function propertiesOf(document: Document, shapes: readonly (Shape | undefined)[]
   return all
 }
 
-/** A field that replies must have, and that nobody gives, still needs a value. */
-function fillerOf(document: Document, field: FieldSettings, shape: Shape): FieldSettings['default'] {
-  if (field.type === 'datetime' || field.type === 'date') return field.type === 'date' ? '$today' : '$now'
-  const fillers = [emptyOf(document, shape), field.min, 'about:blank', 'nobody@mail.example']
-  return fillers.find(filler => allows(field, filler))
-}
-
 function settle(document: Document, name: string, shown: Shape | undefined, sent: Shape | undefined): FieldSettings {
   const given = sent?.rules.readOnly === true ? undefined : sent
   const shape = (given ?? shown ?? sent) as Shape
   const hidden = !shown || shown.rules.writeOnly === true || undefined
   const field = {
-    ...fieldOf(document, shape, given ? 0 : Infinity),
+    ...fieldOf(document, shape, given ? 0 : Infinity, shown),
     nullable: shown?.nullable || shape.nullable || undefined,
   }
   const isTime = ['date', 'datetime', 'integer', 'number'].includes(field.type as string)
@@ -173,28 +167,9 @@ export function sketchOf(
     })
   }
 
-  const demanded = recordIn(document, withMethod(onAll, 'POST')?.body, noun)?.shape.required
-  const blanks: string[] = []
-  for (const [field, settings] of fields) {
-    const shape = shown.get(field)
-    if (!shape || settings.hidden || within.includes(field) || field === key) continue
-    const other = settings.readonly ? undefined : sent.get(field)
-    const [a, b] = [shape, other ?? shape].map(one => (one.type === 'array' ? 'list' : typeOf(one)))
-    if (a !== b && [a, b].some(type => type === 'object' || type === 'list') && a !== 'json')
-      note(`${name}.${field} is given back as it was sent, though replies describe it otherwise`)
-    if (!record.required.has(field) || settings.nullable || settings.stamp || settings.default !== undefined) continue
-    if (demanded?.has(field) && !settings.readonly) continue
-    settings.default = fillerOf(document, settings, other ?? shape)
-    if (settings.readonly && shape.values?.length !== 1) blanks.push(field)
-  }
-  if (blanks.length > 0 && sent.size > 0)
-    note(`nothing says how ${name} gets its ${blanks.join(', ')}; each holds an empty or first value`)
-  const unseen = [...fields].flatMap(([field, { hidden }]) =>
-    hidden && sent.has(field) && !shown.has(field) && !within.includes(field) ? field : [],
-  )
-  if (unseen.length > 0)
-    note(`${name} keeps ${unseen.join(', ')} with no effect, since no reply has ${unseen.length > 1 ? 'them' : 'it'}`)
-  return { name, resource, fields, id, key: key ?? id.field, within }
+  const sketch = { name, resource, fields, id, key: key ?? id.field, within }
+  fillBlanks(document, sketch, shown, sent, note)
+  return sketch
 }
 
 export function entityOf({ fields, id, key, within }: Sketch): Entity {

@@ -120,13 +120,16 @@ function isNumeric({ type }: Shape): boolean {
   return type === 'integer' || type === 'number'
 }
 
-/** Of the keys beside a list. `noun` is what it lists. */
-export function pageMeaning(keys: readonly string[], shape: Shape, noun: string): Value | undefined {
+/** Of the keys beside a list. `noun` is what it lists, and `cursors` says that the call takes one. */
+export function pageMeaning(keys: readonly string[], shape: Shape, noun: string, cursors: boolean): Value | undefined {
   const [name, parent] = [bare(keys.at(-1) ?? ''), bare(keys.at(-2) ?? '')]
   if (shape.type === 'boolean') return /^(has)?(more|next)/.test(name) ? '$more' : undefined
   if (shape.type === 'string') {
     const isLink =
-      /^ur[il]/.test(String(shape.rules.format)) || /(url|uri|link|href)s?$/.test(name) || parent.endsWith('links')
+      /^ur[il]/.test(String(shape.rules.format)) ||
+      /(url|uri|link|href)s?$/.test(name) ||
+      parent.endsWith('links') ||
+      !(cursors || /cursor|token/.test(name))
     const step = name === 'href' ? parent : name
     if (/^prev/.test(step)) return isLink ? '$back' : undefined
     if (/^(next|after|end(cursor|token)|continuation|cursor$|pagetoken$|marker$)/.test(step))

@@ -5,6 +5,7 @@ import type { Value } from '../../../../systems/behaviour/machine.ts'
 import { columnOf, faultIn } from '../../../../systems/services/profiles/fields.ts'
 import { type Field, FieldName, type FieldSettings, MAX_FIELDS } from '../../../../systems/services/profiles/schema.ts'
 import { type Document, type Shape, textOf } from './document.ts'
+import { emptyOf } from './envelopes.ts'
 
 /** Objects below this are checked only for being objects, which is also where a cycle ends. */
 const DEEPEST_OBJECT = 2
@@ -53,19 +54,29 @@ export function compact(settings: FieldSettings): Field {
   return type === 'text' && rest.values && Object.keys(given).length === 2 ? rest.values : given
 }
 
-export function fieldOf(document: Document, shape: Shape, depth = 0): FieldSettings {
+/** What replies must have, and a caller need not give, gets an empty value. */
+function innerFields(document: Document, sent: Shape, depth: number, shown?: Shape): [string, Field][] {
+  const names = [...new Set([...sent.properties.keys(), ...(shown?.required ?? [])])].filter(isFieldName)
+  return names.slice(0, MAX_FIELDS).map(name => {
+    const [inner, answer] = [document.property(sent, name), shown && document.property(shown, name)]
+    const field = fieldOf(document, inner, depth, answer)
+    if (sent.required.has(name) && inner.rules.readOnly !== true) return [name, compact({ ...field, required: true })]
+    if (!answer || !shown.required.has(name)) return [name, compact(field)]
+    const [open, empty] = [{ ...field, nullable: field.nullable || answer.nullable || undefined }, emptyOf(document, answer)]
+    return [name, compact({ ...open, default: allows(open, empty) ? empty : undefined })]
+  })
+}
+
+/** `shown` is how replies describe what is sent as `shape`. */
+export function fieldOf(document: Document, shape: Shape, depth = 0, shown?: Shape): FieldSettings {
   const isList = shape.type === 'array'
   const item = isList ? document.shape(shape.rules.items) : shape
   const type = isList && item.nullable ? 'json' : typeOf(item)
   const isPlain = ['text', 'integer', 'number'].includes(type)
   const choices = item.values?.filter(value => typeof value === (type === 'text' ? 'string' : 'number')) ?? []
   const values = isPlain && choices.length > 0 && choices.length <= MOST_VALUES ? (choices as string[]) : undefined
-  const names = type === 'object' && depth < DEEPEST_OBJECT ? [...item.properties.keys()].filter(isFieldName) : []
-  const fields = names.slice(0, MAX_FIELDS).map(name => {
-    const inner = document.property(item, name)
-    const required = (item.required.has(name) && inner.rules.readOnly !== true) || undefined
-    return [name, compact({ ...fieldOf(document, inner, depth + 1), required })]
-  })
+  const answered = isList ? document.shape(shown?.rules.items) : shown
+  const fields = type === 'object' && depth < DEEPEST_OBJECT ? innerFields(document, item, depth + 1, answered) : []
   return {
     type: isList ? `list of ${type}` : type,
     description: depth === 0 ? brief(shape.rules.description) : undefined,

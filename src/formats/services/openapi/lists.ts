@@ -14,6 +14,12 @@ const AFTERS = 'startingafter afterid sinceid after'.split(' ')
 const OFFSETS = 'offset skip start startat startindex'.split(' ')
 const PAGES = 'page pagenumber pageno pagenum pageindex'.split(' ')
 
+export function takesCursor(query: readonly Parameter[]): boolean {
+  return query.some(({ name, shape }) =>
+    [...CURSORS, ...AFTERS, ...(shape.type === 'string' ? ['page', 'offset'] : [])].includes(bare(name)),
+  )
+}
+
 /** `continues` says that a reply has room for a cursor, and `links` for the address of the next page. */
 export function pagingOf(query: readonly Parameter[], continues: boolean, links: boolean): Paging {
   const usable = query.filter(({ name }) => isFieldName(name))
@@ -37,13 +43,13 @@ export function pagingOf(query: readonly Parameter[], continues: boolean, links:
   const max = size && (bounded(size.shape.rules.maximum) ?? MAX_PAGE)
   const paging: Paging = {
     size: size?.name,
-    cursor: cursor?.name ?? (links && !goesOn ? 'cursor' : undefined),
+    cursor: cursor?.name ?? ((links || continues) && !goesOn ? 'cursor' : undefined),
     after: after?.name,
     offset: offset?.name,
     page: page?.name,
     first: (page?.shape.rules.default ?? page?.shape.rules.minimum) === 0 ? 0 : undefined,
     // With no way to go on, a caller who sets no limit must not lose records.
-    default: bounded(size?.shape.rules.default) ?? (goesOn || links ? undefined : max),
+    default: bounded(size?.shape.rules.default) ?? (goesOn || links || continues ? undefined : max),
     max,
   }
   return Object.fromEntries(Object.entries(paging).filter(([, value]) => value !== undefined))

@@ -15,7 +15,7 @@ export function among(names: Iterable<string>, wanted: readonly string[]): strin
 
 export function singularOf(noun: string): string {
   if (noun.endsWith('people')) return `${noun.slice(0, -6)}person`
-  if (/(ss|us|is|series|species|news|alias)$/.test(noun)) return noun
+  if (/(ss|us|sis|series|species|news|alias)$/.test(noun)) return noun
   if (/(ss|x|ch|sh|stat[u]s|alias|bus)es$/.test(noun) && !noun.endsWith('caches')) return noun.slice(0, -2)
   return /(movie|cookie)s$/.test(noun) ? noun.slice(0, -1) : noun.replace(/ies$/, 'y').replace(/(?<=.)s$/, '')
 }

@@ -1,61 +1,17 @@
 // One of a document's operations, as one of a profile's, or the reason why it cannot be.
 
-import type { Value } from '../../../../systems/behaviour/machine.ts'
 import type { ProfiledOperation, Verb } from '../../../../systems/services/profiles/schema.ts'
 import type { Call } from './calls.ts'
-import type { Document, Shape } from './document.ts'
-import type { Sketch } from './entities.ts'
-import { isVerdict, listIn, type Meaning, pageMeaning, recordIn, templateOf } from './envelopes.ts'
+import { listIn, recordIn } from './envelopes.ts'
 import { isFieldName } from './fields.ts'
 import { filteredBy, pagingOf } from './lists.ts'
 import { claim, wordFor } from './names.ts'
+import { pageOf, replyOf } from './replies.ts'
 import { sharesFields, withMethod } from './resources.ts'
-
-/** What a call is about. */
-export interface Subject {
-  readonly document: Document
-  readonly call: Call
-  readonly sketch: Sketch
-  /** The field that each parameter of its path stands for. */
-  readonly located: readonly string[]
-  note(text: string): void
-}
+import type { Subject } from './subjects.ts'
 
 /** Text is the reason why it cannot be inferred. */
 type Inferred = ProfiledOperation | string
-
-function sameKeys(a: readonly string[], b: readonly string[]): boolean {
-  return a.length === b.length && a.every((key, at) => key === b[at])
-}
-
-function filled({ document, call, note }: Subject, meaning: Meaning): Value | undefined {
-  const blanks: string[] = []
-  const template = templateOf(
-    document,
-    call.reply as Shape,
-    (keys, shape) => meaning(keys, shape) ?? (isVerdict(keys, shape) || undefined),
-    blanks,
-  )
-  if (blanks.length > 0) note(`its reply's ${blanks.join(', ')} will be empty`)
-  return template
-}
-
-function replyOf(subject: Subject): Value | undefined {
-  const { document, call, sketch } = subject
-  const has = (name: string): boolean =>
-    name === sketch.id.field || (sketch.fields.has(name) && !sketch.fields.get(name)?.hidden)
-  const part = recordIn(document, call.reply, sketch.resource.noun)
-  if (!part) return call.reply?.type === 'boolean' ? true : undefined
-  const isRecord =
-    [...part.shape.required].every(has) &&
-    [...part.shape.properties.keys()].filter(has).length >=
-      Math.max(part.shape.properties.size, sketch.resource.record.properties.size) / 2
-  return filled(subject, keys => {
-    if (isRecord) return sameKeys(keys, part.keys) ? '$record' : undefined
-    const name = keys.at(-1) ?? ''
-    return sameKeys(keys.slice(0, -1), part.keys) && has(name) && /^\w+$/.test(name) ? `$record.${name}` : undefined
-  })
-}
 
 function listing(subject: Subject, taken: Set<string>): Inferred {
   const { document, call, sketch, located, note } = subject
@@ -63,9 +19,7 @@ function listing(subject: Subject, taken: Set<string>): Inferred {
   const part = listIn(document, call.reply, noun)
   if (call.reply && !(part && sharesFields(part.shape, sketch.resource.record)))
     return `it gives no list of ${sketch.name}`
-  const meaning: Meaning = (keys, shape) =>
-    sameKeys(keys, part?.keys ?? []) ? '$items' : pageMeaning(keys, shape, noun)
-  const reply = (part && filled(subject, meaning)) ?? '$items'
+  const reply = (part && pageOf(subject, part)) ?? '$items'
   const text = JSON.stringify(reply)
   const paging = pagingOf(call.query, text.includes('"$next"'), text.includes('"$link"'))
   for (const name of Object.values(paging)) if (typeof name === 'string') taken.add(name)
@@ -116,15 +70,13 @@ function writing(subject: Subject, verb: Verb, taken: Set<string>): Inferred {
   for (const field of fields) taken.add(field)
   const demanded = [...(part?.shape.required ?? []), ...asked.flatMap(({ name, required }) => (required ? name : []))]
   const isPut = call.method === 'PUT' && !inBody
+  const linking = located.filter(field => verb === 'create' && !within.includes(field))
+  const isDemanded = (field: string): boolean =>
+    demanded.includes(field) || (verb === 'create' && field === key && key !== id.field)
   return {
     [verb]: name,
-    fields: [...new Set([...fields, ...located.filter(field => verb === 'create' && !within.includes(field))])],
-    required: [
-      ...new Set([
-        ...fields.filter(field => demanded.includes(field) || (verb === 'create' && field === key && key !== id.field)),
-        ...located.filter(field => verb === 'create' && !within.includes(field)),
-      ]),
-    ],
+    fields: [...new Set([...fields, ...linking])],
+    required: [...new Set([...fields.filter(isDemanded), ...linking])],
     ignore: sent.filter(field => !fields.includes(field) && !(inBody && field === key)),
     // Many a PUT is meant as a PATCH, and says so by requiring nothing.
     replace: (call.method === 'PUT' && demanded.length > 0) || undefined,
@@ -134,6 +86,15 @@ function writing(subject: Subject, verb: Verb, taken: Set<string>): Inferred {
     body: part?.keys[0],
     reply: replyOf(subject),
   }
+}
+
+function fetching(subject: Subject, verb: Verb): Inferred {
+  const { document, call, sketch } = subject
+  const { name, resource } = sketch
+  const given = recordIn(document, call.reply, resource.noun)?.shape
+  if (verb === 'get' && call.reply?.type && !(given && sharesFields(given, resource.record)))
+    return `it gives no ${name}`
+  return { [verb]: name, reply: replyOf(subject) }
 }
 
 function verbOf({ call, sketch, located }: Subject): Verb | undefined {
@@ -166,7 +127,7 @@ export function operationOf(subject: Subject, prefix: string): Inferred {
       ? listing(subject, taken)
       : verb === 'create' || verb === 'update'
         ? writing(subject, verb, taken)
-        : { [verb]: sketch.name, reply: replyOf(subject) }
+        : fetching(subject, verb)
   if (typeof inferred === 'string') return inferred
   const strange = call.query.filter(({ name }) => !taken.has(name))
   const needed = strange.find(({ required }) => required)

@@ -63,8 +63,12 @@ function viewed(resource: Resource, owners: ReadonlyMap<string, Resource>): Reso
 /** Parents come before their children. */
 export function resourcesOf(document: Document, calls: readonly Call[]): Resource[] {
   const groups = new Map<string, { segments: readonly string[]; onAll: Call[]; onOne: Call[] }>()
+  const paths = new Set(calls.map(({ segments }) => pathKey(segments)))
   for (const call of calls.filter(({ obstacle }) => !obstacle)) {
-    const isOne = call.segments.at(-1) === '{}'
+    // Beside `/repos/{owner}/{name}`, a list at `/repos/{owner}` is their collection.
+    const isAbove =
+      paths.has(pathKey([...call.segments, '{}'])) && (call.method === 'POST' || listIn(document, call.reply, ''))
+    const isOne = call.segments.at(-1) === '{}' && !isAbove
     const segments = isOne ? call.segments.slice(0, -1) : call.segments
     const group = groups.get(pathKey(segments)) ?? { segments, onAll: [], onOne: [] }
     groups.set(pathKey(segments), group)

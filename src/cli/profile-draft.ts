@@ -13,7 +13,7 @@ import { commentOf, textOf } from './authoring/editing.ts'
 import { trial } from './authoring/trial.ts'
 import { draftingAsker, saveFailedDraft, saveText } from './drafting.ts'
 import { note, printJson } from './output.ts'
-import { outputFor, type ProfileFlags, reportSaved } from './profile.ts'
+import { outputFor, type ProfileFlags, reportSaved } from './profile-output.ts'
 import { modelUse, usageLines } from './usage-text.ts'
 
 const TASK = 'profile'
@@ -34,9 +34,12 @@ function promptFor(service: string, description: string | undefined): string {
 /** Whatever the model says of itself, its work is `drafted`. */
 function labelled(yaml: string, service: string): string {
   const document = parseDocument(yaml, { merge: true })
-  if (!isMap(document.contents) || !document.has('entities')) throw new InputError('expected a profile, with `entities`')
+  if (!isMap(document.contents) || !document.has('entities'))
+    throw new InputError('expected a profile, with `entities`')
   for (const key of ['service', 'fidelity']) document.delete(key)
-  document.contents.items.unshift(...Object.entries({ service, fidelity: 'drafted' }).map(([key, value]) => document.createPair(key, value) as never))
+  document.contents.items.unshift(
+    ...Object.entries({ service, fidelity: 'drafted' }).map(([key, value]) => document.createPair(key, value) as never),
+  )
   document.commentBefore = commentOf('A model drafted this. Review it, and then remove `fidelity: drafted`.')
   return textOf(document)
 }
@@ -47,7 +50,9 @@ async function accepted(yaml: string, service: string): Promise<{ text: string; 
   const text = labelled(yaml, service)
   const profile = parseProfile(text, { name: DRAFT })
   // An effect acts outside the law, so it is for a person to let one reach another service.
-  if (Object.values(profile.operations ?? {}).some(({ effects = [] }) => effects.some(effect => effect.do !== undefined)))
+  if (
+    Object.values(profile.operations ?? {}).some(({ effects = [] }) => effects.some(effect => effect.do !== undefined))
+  )
     throw new InputError('an effect has `do`; call no other service')
   const services = { packs: [{ profile }], population: { customers: 3, staff: 2, public: 2 } }
   await trial(JSON.stringify({ name: 'trial', services }), { name: 'a world with this service', ticks: 1 })
@@ -56,7 +61,8 @@ async function accepted(yaml: string, service: string): Promise<{ text: string; 
 
 export async function saveDrafted(given: string, description: string | undefined, flags: ProfileFlags): Promise<void> {
   const service = within("the service's name", () => validate(ServiceName, given))
-  if (flags.name !== undefined) throw new InputError(`--name is for an OpenAPI document; this service is named ${service}`)
+  if (flags.name !== undefined)
+    throw new InputError(`--name is for an OpenAPI document; this service is named ${service}`)
   if (catalogue.some(({ name }) => name === service))
     throw new InputError(`${service} is built in; "tickworld show service ${service}" describes it`)
   if (description && description.length > LONGEST_DESCRIPTION)

@@ -50,7 +50,9 @@ function fromFolder(folder: string): { found: Found[]; problems: string[] } {
 /** Of the operations that actors are offered. */
 export function countsOf({ pack, profile }: Found): { operations: number; unsupported: number } {
   const offered = Object.values(pack.operations).filter(({ backstage }) => !backstage).length
-  const unsupported = Object.values(profile?.operations ?? {}).filter(({ unsupported }) => unsupported !== undefined).length
+  const unsupported = Object.values(profile?.operations ?? {}).filter(
+    ({ unsupported }) => unsupported !== undefined,
+  ).length
   return { operations: offered - unsupported, unsupported }
 }
 
@@ -65,9 +67,14 @@ function shortened(text: string, most: number): string {
 export function printServices(where: string | undefined, flags: Flags): void {
   const isFile = where !== undefined && !statSync(where, { throwIfNoEntry: false })?.isDirectory()
   if (isFile && !isProfileFile(where))
-    throw new InputError(`${where} is neither a folder nor a YAML or JSON file; for one service, use "show service NAME"`)
+    throw new InputError(
+      `${where} is neither a folder nor a YAML or JSON file; for one service, use "show service NAME"`,
+    )
   const { found, problems } = isFile ? { found: [fromFile(where)], problems: [] } : fromFolder(where ?? PROFILES_FOLDER)
-  const services = [...catalogue.map(pack => ({ pack })), ...found].map(one => ({ ...headingOf(one), ...countsOf(one) }))
+  const services = [...catalogue.map(pack => ({ pack })), ...found].map(one => ({
+    ...headingOf(one),
+    ...countsOf(one),
+  }))
   for (const problem of problems) warn(problem)
   if (problems.length > 0) process.exitCode = 1
   const rows = services.map(({ name, fidelity = '', operations, unsupported, description, file }) => [
@@ -114,10 +121,30 @@ export function printService(called: string, flags: Flags): void {
   else
     print([
       `${pack.name} (${[pack.fidelity, file].filter(Boolean).join(', from ')}): ${pack.description}`,
-      ...section('Records', records.map(({ name, states }) => [name, states ? `${states.field}: ${Object.keys(states.moves).join(', ')}` : ''])),
-      ...section('Operations', working.map(operation => [call(operation), operation.routes[0] ?? ''])),
-      ...section('For seeds and events only', operations.flatMap(operation => (operation.backstage ? [[call(operation)]] : []))),
-      ...section('Unsupported', operations.flatMap(({ name, routes, unsupported }) => (unsupported === null ? [] : [[name, routes[0] ?? '', unsupported]]))),
-      ...section('Simplified', notes.flatMap(note => (note.includes(': unsupported: ') ? [] : [[note]]))),
+      ...section(
+        'Records',
+        records.map(({ name, states }) => [
+          name,
+          states ? `${states.field}: ${Object.keys(states.moves).join(', ')}` : '',
+        ]),
+      ),
+      ...section(
+        'Operations',
+        working.map(operation => [call(operation), operation.routes[0] ?? '']),
+      ),
+      ...section(
+        'For seeds and events only',
+        operations.flatMap(operation => (operation.backstage ? [[call(operation)]] : [])),
+      ),
+      ...section(
+        'Unsupported',
+        operations.flatMap(({ name, routes, unsupported }) =>
+          unsupported === null ? [] : [[name, routes[0] ?? '', unsupported]],
+        ),
+      ),
+      ...section(
+        'Simplified',
+        notes.flatMap(note => (note.includes(': unsupported: ') ? [] : [[note]])),
+      ),
     ])
 }

@@ -44,11 +44,25 @@ describe('the sample library', () => {
     const send = await library()
     const shelf = { label: 'a', parent: { label: 'b', parent: { label: 'c', parent: {} } } }
     const given = { title: 'Dune', genre: 'fiction', shelf, edition: { minutes: 9 } }
-    const book = { ...given, id: 1, copies: 1, subtitle: null, added_by: '', created_at: expect.stringMatching(/^2024-/) }
+    const book = {
+      ...given,
+      id: 1,
+      copies: 1,
+      subtitle: null,
+      added_by: '',
+      created_at: expect.stringMatching(/^2024-/),
+    }
     expect(await send('POST /books', [], given)).toEqual({ status: 201, body: book })
     expect((await send('GET /books/{bookId}', [1])).body).toEqual(book)
     const replaced = await send('PUT /books/{bookId}', [1], { title: 'Emma', copies: 3 })
-    expect(replaced.body).toEqual({ ...book, title: 'Emma', copies: 3, genre: undefined, shelf: undefined, edition: undefined })
+    expect(replaced.body).toEqual({
+      ...book,
+      title: 'Emma',
+      copies: 3,
+      genre: undefined,
+      shelf: undefined,
+      edition: undefined,
+    })
     for (const bad of [{}, { title: '' }, { title: 'a', genre: 'verse' }, { title: 'a', shelf: { label: 4 } }])
       expect((await send('POST /books', [], bad)).body).toEqual({ status: 400, detail: expect.any(String) })
     expect((await send('DELETE /books/{bookId}', [1])).status).toBe(204)
@@ -57,7 +71,8 @@ describe('the sample library', () => {
 
   test('filters and pages a list, in its envelope', async () => {
     const send = await library()
-    for (const genre of ['fiction', 'history', 'fiction', 'fiction']) await send('POST /books', [], { title: 't', genre })
+    for (const genre of ['fiction', 'history', 'fiction', 'fiction'])
+      await send('POST /books', [], { title: 't', genre })
     const { body: first } = await send('GET /books?genre=fiction')
     expect(first).toMatchObject({ count: 3, results: [{ id: 1 }, { id: 3 }] })
     expect(first.next).toMatch(/^http:.*\/library\/v2\/books\?genre=fiction&page=2$/)
@@ -88,7 +103,10 @@ describe('the sample library', () => {
     const gaps = Object.entries(calls).map(([name, input]) => isGap({ outcome: act(`library_${name}`, input) }))
     expect(gaps).toEqual([true, true, false])
     const send = await library()
-    expect((await send('GET /books/recommended')).body).toEqual({ status: 501, detail: expect.stringContaining('not supported') })
+    expect((await send('GET /books/recommended')).body).toEqual({
+      status: 501,
+      detail: expect.stringContaining('not supported'),
+    })
   })
 
   test('gives the same profile from JSON, and that profile reads back as itself', () => {
@@ -105,7 +123,11 @@ describe('a document', () => {
     const send = await serving(
       documentOf(
         {
-          '/repos/{owner}/{repo}': { get: gives(ref('Repo')), put: takes(ref('Repo')), delete: { responses: { 204: {} } } },
+          '/repos/{owner}/{repo}': {
+            get: gives(ref('Repo')),
+            put: takes(ref('Repo')),
+            delete: { responses: { 204: {} } },
+          },
           '/repos/{owner}/{repo}/issues.json': { post: takes(object({ title: text }, ['title']), ref('Issue')) },
           '/repos/{owner}/{repo}/issues/{issue_number}.json': { get: gives(ref('Issue')) },
         },
@@ -138,9 +160,13 @@ describe('a document', () => {
     )
     expect((await send('POST /customers', [], { id: 2 })).body.id).toBe(2)
     expect((await send('POST /customers', [], {})).body.id).toBe(3)
-    for (const [id, total] of [2, 3, 2].map((id, at) => [id, at])) await send('POST /customers/{id}/orders', [id], { total })
+    for (const [id, total] of [2, 3, 2].map((id, at) => [id, at]))
+      await send('POST /customers/{id}/orders', [id], { total })
     const { data, meta } = (await send('GET /customers/{id}/orders?limit=1', [2])).body
-    expect((await send('PATCH /orders/{id}', [data[0].id], { total: 7 })).body).toMatchObject({ customerId: 2, total: 7 })
+    expect((await send('PATCH /orders/{id}', [data[0].id], { total: 7 })).body).toMatchObject({
+      customerId: 2,
+      total: 7,
+    })
     const last = await send(`GET /customers/{id}/orders?cursor=${meta.next_cursor}`, [2])
     expect(last.body).toEqual({ data: [expect.objectContaining({ total: 2 })], meta: {} })
   })
@@ -150,7 +176,10 @@ describe('a document', () => {
     const { operations = {} } = parseProfile(
       documentOf({
         '/items': { get: gives({ type: 'array', items: Item }, { parameters: [query('near', 'string', true)] }) },
-        '/items/{id}': { put: { requestBody: { content: { 'image/png': {} } } }, post: takes(object({ dollars: integer }), Item) },
+        '/items/{id}': {
+          put: { requestBody: { content: { 'image/png': {} } } },
+          post: takes(object({ dollars: integer }), Item),
+        },
         '/translations': { post: takes(object({ text }), object({ result: text })) },
       }),
     )
@@ -166,7 +195,11 @@ describe('a document', () => {
 describe('a document is refused', () => {
   const getting = (schemas: object) => documentOf({ '/a/{id}': { get: gives(ref('S0')) } }, schemas)
   const chain = (length: number, link: (next: object) => object) =>
-    getting(Object.fromEntries(Array.from({ length }, (_, at) => [`S${at}`, at + 1 < length ? link(ref(`S${at + 1}`)) : object({ id: text })])))
+    getting(
+      Object.fromEntries(
+        Array.from({ length }, (_, at) => [`S${at}`, at + 1 < length ? link(ref(`S${at + 1}`)) : object({ id: text })]),
+      ),
+    )
 
   test.each([
     ['https://example.test/genre.yaml', /is in another document, and none is fetched/],

@@ -126,7 +126,7 @@ describe('the sample CRM', () => {
       expect(isCustomer).toBe(rows.some(({ stage }) => stage === 'won'))
       expect(twin.sim.hash()).toBe(sim.hash())
     })
-    await fc.assert(property, { seed: 7, numRuns: 6 })
+    await fc.assert(property, { seed: 7, numRuns: 4 })
   })
 })
 

@@ -30,14 +30,11 @@ export function declareCatalogue(): void {
       return (await import('../show.ts')).runShow(what, options)
     })
 
-  toolsCommand('list', 'list the built-in worlds, with their parameters and metrics, or runs, services, systems or tools', [
-    '',
-    './my-world',
-    'runs',
-    'services',
-    'systems',
-    'tools ./my-world',
-  ])
+  toolsCommand(
+    'list',
+    'list the built-in worlds, with their parameters and metrics, or runs, services, systems or tools',
+    ['', './my-world', 'runs', 'services', 'systems', 'tools ./my-world'],
+  )
     .argument('[what]', `"runs", "services", "systems", "tools", "worlds", or one world: ${WORLD}`)
     .argument(
       '[where]',

@@ -22,5 +22,8 @@ export function profileFiles(folder = PROFILES_FOLDER): string[] {
 
 /** A profile or an OpenAPI document. */
 export function readProfile(path: string, options: Omit<ProfileOptions, 'name'> = {}): Profile {
-  return parseProfile(within(path, () => readText(path, MAX_PROFILE_BYTES)), { ...options, name: path })
+  return parseProfile(
+    within(path, () => readText(path, MAX_PROFILE_BYTES)),
+    { ...options, name: path },
+  )
 }

@@ -35,7 +35,13 @@ export function fillBlanks(
     const [a, b] = [shape, other ?? shape].map(one => (one.type === 'array' ? 'list' : typeOf(one)))
     if (a !== b && [a, b].some(type => type === 'object' || type === 'list') && a !== 'json')
       note(`${name}.${field} is given back as it was sent, though replies describe it otherwise`)
-    if (!(record.required.has(field) || listed?.required.has(field)) || settings.nullable || settings.stamp || settings.default !== undefined) continue
+    if (
+      !(record.required.has(field) || listed?.required.has(field)) ||
+      settings.nullable ||
+      settings.stamp ||
+      settings.default !== undefined
+    )
+      continue
     if (demanded?.has(field) && !settings.readonly) settings.required = true
     else settings.default = fillerOf(document, settings, [shape, other ?? shape])
     if (settings.readonly && shape.values?.length !== 1) blanks.push(field)

@@ -61,8 +61,11 @@ function innerFields(document: Document, sent: Shape, depth: number, shown?: Sha
     const [inner, answer] = [document.property(sent, name), shown && document.property(shown, name)]
     const field = fieldOf(document, inner, depth, answer)
     if (sent.required.has(name) && inner.rules.readOnly !== true) return [name, compact({ ...field, required: true })]
-    if (!answer || !shown.required.has(name)) return [name, compact(field)]
-    const [open, empty] = [{ ...field, nullable: field.nullable || answer.nullable || undefined }, emptyOf(document, answer)]
+    if (!answer || !shown?.required.has(name)) return [name, compact(field)]
+    const [open, empty] = [
+      { ...field, nullable: field.nullable || answer.nullable || undefined },
+      emptyOf(document, answer),
+    ]
     return [name, compact({ ...open, default: allows(open, empty) ? empty : undefined })]
   })
 }

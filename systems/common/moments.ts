@@ -38,3 +38,21 @@ export function momentOf(text: string): number | undefined {
   if (hours > 23 || minutes > 59) return undefined
   return moment - (zone[0] === '-' ? -1 : 1) * (hours * HOUR + minutes * MINUTE)
 }
+
+/** Months and days count from 1. */
+export function dateOf(moment: number): [year: number, month: number, day: number] {
+  const date = new Date(moment * 1000)
+  return [date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate()]
+}
+
+/** A month or a day that is out of range carries over. */
+export function midnightOf(year: number, month: number, day: number): number {
+  return new Date(0).setUTCFullYear(year, month - 1, day) / 1000
+}
+
+/** The same time on the same day of the month, or on the last of a month that is too short. */
+export function monthsAfter(moment: number, months: number): number {
+  const [year, month, day] = dateOf(moment)
+  const midnight = Math.min(midnightOf(year, month + months, day), midnightOf(year, month + months + 1, 0))
+  return midnight + moment - midnightOf(year, month, day)
+}

@@ -9,6 +9,20 @@ export { type Operation, operation, type Pack, pack } from './pack.ts'
 export type { Page, PageQuery } from './paging.ts'
 export { HOUSE, People, type Person, personCalled, personWithEmail } from './people.ts'
 export { allOf, holdsWords, type Term, termsOf } from './query.ts'
-export { type Id, publicPart, RecordChanged, type Records, records, type Shown } from './records.ts'
+export { type Id, type Key, publicPart, RecordChanged, type Records, records, type Shown } from './records.ts'
 export { on, Signals, signal } from './signals.ts'
-export { DAY, HOUR, headerDate, iso, isoMillis, MINUTE, momentOf, nowOf, weekdayOf } from './time.ts'
+export {
+  DAY,
+  dateOf,
+  HOUR,
+  headerDate,
+  iso,
+  isoMillis,
+  MINUTE,
+  midnightOf,
+  momentOf,
+  monthsAfter,
+  nowOf,
+  weekdayOf,
+} from './time.ts'
+export { momentAtWall, wallAt, type Zone, zoned, zoneNamed } from './zones.ts'

@@ -1,0 +1,190 @@
+// Finding pages: the rows of one data source, or anything by its title.
+
+import type { WorldView } from 'tickworld'
+import * as z from 'zod'
+import { type Api, momentOf, operation, type Records, type Shown } from '../kit/index.ts'
+import { pageOf } from '../kit/paging.ts'
+import { Fields, invalid, NotionId, TRASH } from './arguments.ts'
+import { comparable, filterOf, Timestamp, timestampProperty } from './filters.ts'
+import { listed, listOf, PAGING, type Paging } from './lists.ts'
+import { FAMILIES, type Property, requiredProperty } from './properties.ts'
+import { isInTrash, type Page, Pages, type Source, Sources } from './records.ts'
+import { plainText } from './rich-text.ts'
+import { Users } from './users.ts'
+
+const RESULTS = 'page_or_data_source'
+const Direction = z.enum(['ascending', 'descending'])
+const Sort = z.union([
+  z.strictObject({ property: z.string().max(200), direction: Direction }),
+  z.strictObject({ timestamp: Timestamp, direction: Direction }),
+])
+export const Wanted = z.array(z.string().max(200)).max(500).optional().describe('Gives only these properties')
+
+type SortKey = string | number | null
+
+/** Options sort as the schema lists them, and people and pages by name. A list sorts by its first. */
+function sortKey(world: WorldView, property: Property, page: Page): SortKey {
+  const [value] = [comparable(property, page)].flat()
+  if (value === null) return null
+  const { options } = property.config
+  if (options) return options.findIndex(({ id }) => id === value)
+  switch (FAMILIES[property.type]) {
+    case 'text':
+      return (value as string).toLowerCase()
+    case 'date':
+      return momentOf(value as string) as number
+    case 'files':
+      return (value as { name: string }).name.toLowerCase()
+    case 'list': {
+      const id = value as string
+      return (
+        property.type === 'relation' ? plainText(Pages.get(world, id).title) : Users.get(world, id).name
+      ).toLowerCase()
+    }
+    default:
+      return Number(value)
+  }
+}
+
+/** The cursor is the first page that was not given, so that changing those that were given loses no others. */
+function sorted(
+  api: Api,
+  source: Source,
+  rows: Page[],
+  sorts: z.output<typeof Sort>[],
+  { start_cursor, page_size }: Paging,
+): Shown {
+  const properties = sorts.map(sort =>
+    'property' in sort
+      ? requiredProperty(source.properties, sort.property, 'sort property')
+      : timestampProperty(sort.timestamp),
+  )
+  const signs = sorts.map(({ direction }) => (direction === 'ascending' ? 1 : -1))
+  const keyed = (page: Page): { page: Page; keys: SortKey[] } => ({
+    page,
+    keys: properties.map(property => sortKey(api.world, property, page)),
+  })
+  const compare = (a: ReturnType<typeof keyed>, b: ReturnType<typeof keyed>): number => {
+    const at = a.keys.findIndex((key, place) => key !== b.keys[place])
+    if (at < 0) return (a.page.number - b.page.number) * ('timestamp' in sorts[0] ? signs[0] : 1)
+    const [first, second] = [a.keys[at], b.keys[at]]
+    // Empty values come last in either direction.
+    return first === null ? 1 : second === null ? -1 : (first < second ? -1 : 1) * signs[at]
+  }
+  const from = api.find(Pages, start_cursor)
+  if (start_cursor && from?.parent.id !== source.id)
+    throw invalid(`The start_cursor provided is invalid: ${start_cursor}`)
+  const start = from && keyed(from)
+  const rest = rows
+    .map(keyed)
+    .filter(row => !start || compare(row, start) >= 0)
+    .sort(compare)
+  return listOf(
+    RESULTS,
+    rest.slice(0, page_size).map(({ page }) => api.show(Pages, page)),
+    rest[page_size]?.page.id,
+  )
+}
+
+export function narrowed(page: Shown, wanted: readonly string[] | undefined): Shown {
+  if (!wanted || !page.properties) return page
+  const entries = Object.entries(page.properties as Record<string, { id: string }>)
+  return {
+    ...page,
+    properties: Object.fromEntries(entries.filter(([name, { id }]) => wanted.includes(name) || wanted.includes(id))),
+  }
+}
+
+const Search = z.object({
+  query: z.string().max(500).default(''),
+  filter: z
+    .strictObject({
+      property: z.literal('object').optional(),
+      value: z.enum(['page', 'data_source']).optional(),
+      in_trash: z.boolean().optional(),
+    })
+    .optional(),
+  sort: z.strictObject({ timestamp: z.literal('last_edited_time'), direction: Direction }).optional(),
+  ...PAGING,
+})
+
+/** Pages and data sources are each walked by the time of their last edit and their id, which the cursor holds. */
+function search(api: Api, { query, filter = {}, sort, start_cursor, page_size }: z.output<typeof Search>): Shown {
+  const words = query.toLowerCase().split(/\s+/)
+  const sign = sort?.direction === 'ascending' ? 1 : -1
+  const [, time, id] = /^(-?\d{1,12})_([\da-f-]{36})$/.exec(start_cursor ?? '') ?? []
+  if (start_cursor && !id) throw invalid(`The start_cursor provided is invalid: ${start_cursor}`)
+  const start = id ? { edited: Number(time), id } : undefined
+  const compare = (a: Pick<Page, 'edited' | 'id'>, b: Pick<Page, 'edited' | 'id'>): number =>
+    sign * (a.edited - b.edited || (a.id < b.id ? -1 : Number(a.id > b.id)))
+  const kinds = Object.entries({ page: Pages, data_source: Sources }).filter(
+    ([name]) => (filter.value ?? name) === name,
+  )
+  const found = kinds.flatMap(([, given]) => {
+    const kind = given as Records<Page | Source>
+    const where = (row: Page | Source): boolean => {
+      if (start && compare(row, start) < 0) return false
+      const title = plainText(row.title).toLowerCase()
+      return (
+        words.every(word => title.includes(word)) &&
+        isInTrash(api.world, row) === (filter.in_trash ?? false) &&
+        api.sees(kind, row)
+      )
+    }
+    const range = { index: 'edited', reverse: sign < 0, [sign < 0 ? 'to' : 'from']: start && [start.edited, start.id] }
+    return pageOf(api.world, kind, { ...range, limit: page_size + 1, where }).rows.map(row => ({ kind, row }))
+  })
+  const next = found.sort((a, b) => compare(a.row, b.row))[page_size]?.row
+  return listOf(
+    RESULTS,
+    found.slice(0, page_size).map(({ kind, row }) => api.show(kind, row)),
+    next && `${next.edited}_${next.id}`,
+  )
+}
+
+export const queryOperations = {
+  search: operation({
+    description:
+      'Finds pages and data sources (the tables of databases) whose titles hold every word of `query`, last edited first.',
+    input: Search,
+    access: 'read',
+    http: 'POST /v1/search',
+    handler: search,
+  }),
+  query_data_source: operation({
+    description:
+      "Lists the rows of a database's data source that pass a filter, in the order of `sorts` or else newest first.",
+    input: z.object({
+      data_source_id: NotionId,
+      filter: Fields.optional().describe(
+        'Such as {"and": [{"property": "Stage", "select": {"equals": "Idea"}}, {"property": "Due", "date": {"before": "2030-01-07"}}]}',
+      ),
+      sorts: z.array(Sort).max(100).default([]),
+      filter_properties: Wanted,
+      ...TRASH,
+      ...PAGING,
+    }),
+    access: 'read',
+    http: 'POST /v1/data_sources/:data_source_id/query',
+    handler(
+      api,
+      { data_source_id, filter, sorts, filter_properties, archived = false, in_trash = archived, ...paging },
+    ) {
+      const source = api.get(Sources, data_source_id)
+      if (isInTrash(api.world, source)) throw Sources.missing(source.id)
+      const where = filter ? filterOf(api, source.properties, filter) : (): boolean => true
+      const range = { index: 'parent', equals: [source.id, in_trash] }
+      const list =
+        sorts.length === 0
+          ? listed(api, RESULTS, Pages, paging, { ...range, reverse: true, where })
+          : sorted(
+              api,
+              source,
+              Pages.list(api.world, range).filter(page => where(page) && api.sees(Pages, page)),
+              sorts,
+              paging,
+            )
+      return { ...list, results: (list.results as Shown[]).map(page => narrowed(page, filter_properties)) }
+    },
+  }),
+}

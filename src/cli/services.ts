@@ -61,7 +61,7 @@ function headingOf({ pack, file }: Found): Pick<Pack, 'name' | 'fidelity' | 'des
 }
 
 function shortened(text: string, most: number): string {
-  return text.length > most ? `${text.slice(0, most - 3)}...` : text
+  return text.length > most ? `${text.slice(0, most - 3).replace(/(?<= )\S*$/, '')}...` : text
 }
 
 export function printServices(where: string | undefined, flags: Flags): void {

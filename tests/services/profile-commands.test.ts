@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseProfile } from 'tickworld/formats'
 import { expect, test } from 'vitest'
@@ -58,11 +58,11 @@ test('list services labels each, and a bad file does not hide the rest', async (
   })
 })
 
-test("a document's profile is saved as it was inferred, and a world runs on it", async () => {
+test("a document's profile is saved as it was inferred, and a run on it replays without the file", async () => {
   const seed = '[{ do: books_add_book, input: { title: Dune } }]'
   const { json, tickworld, path } = folderWith({
     'api.yaml': LIBRARY,
-    'world.yaml': `name: w\nservices: { packs: [{ file: services/books.yaml }], seed: ${seed}, goals: [{ name: g, records: books.Book, need: 1 }] }`,
+    'world.yaml': `name: w\nservices: { packs: [{ file: services/books.yaml }], seed: ${seed} }`,
   })
   expect(await json('profile api.yaml --name books')).toMatchObject({ code: 0, operations: 7, unsupported: 2 })
   expect(parseProfile(read(path, 'services/books.yaml'))).toEqual(parseProfile(LIBRARY, { service: 'books' }))
@@ -70,7 +70,9 @@ test("a document's profile is saved as it was inferred, and a world runs on it",
     code: 2,
     stderr: expect.stringContaining('already exists'),
   })
-  expect(await json('run world.yaml --ticks 1')).toMatchObject({ code: 0, metrics: { goalsMet: 1 } })
+  const { hash } = await json('run world.yaml --ticks 1 --record a.run')
+  rmSync(join(path, 'services/books.yaml'))
+  expect(await json('replay a.run')).toMatchObject({ verified: true, hash })
 })
 
 async function modelWriting(drafts: string[]) {

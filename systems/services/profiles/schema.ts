@@ -25,7 +25,7 @@ const EntityName = z.string().regex(/^[A-Z][A-Za-z\d]{0,47}$/, 'expected a name 
 const OperationName = z.string().regex(/^[a-z][a-z\d_]*$/, 'expected small letters, digits and "_", as in win_deal')
 export const FieldName = z
   .string()
-  .regex(/^[\w@][\w@.:/ -]{0,63}$/, 'expected up to 64 letters, digits, "_", "-" or "."')
+  .regex(/^[\w@\u00C0-\uD7FF][\w@\u00C0-\uD7FF.:/ -]{0,63}$/, 'expected up to 64 letters, digits, "_", "-" or "."')
   .refine(name => !(name in {}), 'JavaScript reserves it')
 const FieldNames = z.array(FieldName).max(MAX_FIELDS)
 const Prose = z.string().max(4000)

@@ -47,7 +47,7 @@ export function fillBlanks(
     if (settings.readonly && shape.values?.length !== 1) blanks.push(field)
   }
   if (blanks.length > 0 && sent.size > 0)
-    note(`nothing says how ${name} gets its ${blanks.join(', ')}; each holds an empty or first value`)
+    note(`nothing says how ${name} gets its ${blanks.join(', ')}, which will be empty, or the first value allowed`)
   const unseen = [...fields].flatMap(([field, { hidden }]) =>
     hidden && sent.has(field) && !shown.has(field) && !within.includes(field) ? field : [],
   )

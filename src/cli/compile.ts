@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute, relative, resolve } from 'node:path'
-import { Document, parseDocument, visit } from 'yaml'
+import { type Document, parseDocument } from 'yaml'
 import { plural, quote } from '../formats/problems.ts'
 import { withoutByteOrderMark } from '../formats/text.ts'
 import { isVolnix } from '../formats/volnix/recognise.ts'
@@ -12,22 +12,11 @@ import { findWorld } from '../node/load/world-source.ts'
 import { warn } from '../node/terminal.ts'
 import { InputError } from '../sim/errors.ts'
 import { Compilation, type Verdict } from './authoring/compilation.ts'
-import { commentOf } from './authoring/editing.ts'
+import { commentOf, documentFrom } from './authoring/editing.ts'
 import { trial } from './authoring/trial.ts'
 import { checkOutput, type DraftFlags, draftingAsker, saveText } from './drafting.ts'
 import { note, print, printJson } from './output.ts'
 import { modelUse, usageLines } from './usage-text.ts'
-
-/** Short lists of names read better on one line. */
-function documentFrom(data: unknown): Document {
-  const document = new Document(data)
-  visit(document, {
-    Seq(_, list): void {
-      list.flow = (list.toJSON() as unknown[]).every(item => typeof item === 'string' && !/\s/.test(item))
-    },
-  })
-  return document
-}
 
 /** The file in our own format, with whatever comments it has. */
 function documentOf(name: string, text: string): Document {
@@ -38,8 +27,9 @@ function documentOf(name: string, text: string): Document {
       : parseDocument(withoutByteOrderMark(text), { merge: true })
   const { data, remarks } = fromVolnix(written)
   for (const remark of remarks) warn(remark)
-  const origin = `Translated from the Volnix world ${basename(name)}. What stands under a quoted sentence is a model's work: review it.`
-  return Object.assign(documentFrom(data), { commentBefore: commentOf(origin, ...remarks) })
+  const origin = `Translated from the Volnix world ${basename(name)}.`
+  const warning = data.uncompiled ? "What stands under a quoted sentence is a model's work: review it." : ''
+  return Object.assign(documentFrom(data), { commentBefore: commentOf(origin, warning, ...remarks) })
 }
 
 /** The files that it names are found from its own folder. */

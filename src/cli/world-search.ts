@@ -9,7 +9,9 @@ import { FOLDER_ENTRIES, MODULE_EXTENSIONS } from '../node/load/world-source.ts'
 const WORLD_MODULE = [/\b(defineWorld|parseWorldFile)\b/, /\bexport\s+default\b|\bas\s+default\b/]
 /** A key at the start of a line of YAML, or any key of JSON. */
 const key = (names: string): RegExp => new RegExp(`^\\uFEFF?(${names})\\s*:|"(${names})"\\s*:`, 'm')
-const WORLD_FILE = [key('name'), key('map|places|actors|town|roles|actions|variables|agents')]
+const WORLD_FILE = [key('name'), key('map|places|actors|town|roles|actions|variables|agents|services')]
+/** An experiment's `world` has a name after it. */
+const VOLNIX_FILE = [/^\uFEFF?world:[ \t]*(#.*)?\r?$/m, /^[ \t]+services:/m]
 
 function looksLikeWorld(path: string): boolean {
   const isModule = MODULE_EXTENSIONS.includes(extname(path))
@@ -18,7 +20,8 @@ function looksLikeWorld(path: string): boolean {
     const stats = statSync(path)
     if (!stats.isFile() || stats.size > MAX_WORLD_FILE_BYTES) return false
     const text = readFileSync(path, 'utf8')
-    return (isModule ? WORLD_MODULE : WORLD_FILE).every(sign => sign.test(text))
+    const kinds = isModule ? [WORLD_MODULE] : [WORLD_FILE, VOLNIX_FILE]
+    return kinds.some(signs => signs.every(sign => sign.test(text)))
   } catch {
     return false
   }

@@ -130,6 +130,21 @@ describe('compile', () => {
     expect(read('whole.yaml')).not.toMatch(/uncompiled|Not compiled/)
   })
 
+  test("keeps the comments of a file of ours, and offers the model only that file's roles", async () => {
+    const own = `name: shop # Mine
+services: { packs: [stripe], customers: {} }
+roles: { clerk: {}, boss: {} }
+uncompiled: { policies: [{ name: Approval, trigger: large refunds, effect: hold }] }
+`
+    const { json, flags, read, calls } = await studio(() => ({ ...rule('state.cost > 100'), to: 'boss' }), {
+      'w.yaml': own,
+    })
+    const text = read((await json(`compile w.yaml ${flags}`)).file)
+    expect(calls[0].schema.properties.to.enum).toEqual(['clerk', 'boss'])
+    expect(text).toContain('name: shop # Mine\n')
+    expect(parse(text).policies).toMatchObject([{ effect: 'hold', to: 'boss' }])
+  })
+
   test('saves what it has when a cap stops it, and nothing if it has nothing', async () => {
     const { json, tickworld, flags, read, path } = await studio(able, { 'w.yaml': WORLD })
     expect((await tickworld(`compile w.yaml --max-calls 0 ${flags}`)).code).toBe(1)

@@ -99,6 +99,9 @@ test('what services have already cannot be declared again', () => {
   const file = (keys: string) => refusal(`name: w\nservices: { packs: [slack] }\n${keys}`)
   expect(file('params: { reality: 1 }')).toMatch(/line 3: params\.reality: services have a parameter/)
   expect(file('metrics: { score: 1 }')).toMatch(/line 3: metrics\.score: services have a metric/)
+  expect(file('uncompiled: { policies: [{ name: a, trigger: b, effect: hold, to: boss }] }')).toMatch(
+    /line 3: .*role "boss"/,
+  )
   expect(refusal('name: w\nservices: { packs: [slack, slack] }')).toMatch(/packs\[1\]: two services are named slack/)
   expect(refusal('name: w\nuncompiled: { seeds: [Rain] }')).toMatch(/line 2: uncompiled: this is for a world with/)
 })

@@ -154,6 +154,7 @@ describe('a condition has the truth that Python gives it', () => {
 test.each([
   ['verified/zendesk', 'verified/zendsk', /line 5: world\.services\.zendesk: unknown verified service.*"zendesk"\?/],
   ['read: [payments', 'read: [paymnts', /line 11: world\.actors\[0\]\.permissions\.read\[0\]: unknown service/],
+  ['role: mechanic', 'role: механик', /line 15: .*some Latin letters/],
   ['api_calls', 'calls', /line 14: .*unknown key "calls"/],
   ['action: create_refund', 'action: give_back', /line 19: .*trigger\.action: unknown action "give_back"/],
   ['input.amount > 10000', 'input.amont > 1', /line 19: .*trigger\.condition: .*did you mean "amount"/],

@@ -62,11 +62,13 @@ export class Compilation {
 
   #questionOf(item: string | EnglishPolicy): Question {
     const { platform, roles } = this.#tried
-    const isStatic = this.#document.getIn(['services', 'behavior']) === 'static'
+    const { services, joiners, roles: own = {} } = this.#document.toJS()
+    const isStatic = services.behavior === 'static'
+    const takesRoles = Boolean(joiners?.roles) && Object.values(own).some(role => Object(role).write !== undefined)
     const shown = this.#document.clone()
     shown.delete('uncompiled')
     shown.commentBefore = null
-    const setting = { packs: platform?.packs ?? [], roles, text: textOf(shown), isStatic }
+    const setting = { packs: platform?.packs ?? [], roles, text: textOf(shown), isStatic, takesRoles }
     return typeof item === 'string' ? seedQuestion(item, setting) : policyQuestion(item, setting)
   }
 

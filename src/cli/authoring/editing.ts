@@ -1,11 +1,25 @@
 // Changes to a YAML file that keep its comments and layout.
 
-import { type Document, isCollection, isSeq, type Node, type YAMLSeq } from 'yaml'
+import { Document, isCollection, isSeq, type Node, visit, type YAMLSeq } from 'yaml'
 import { printable } from '../../formats/problems.ts'
 
 const WIDTH = 120
 /** Leaves room for indentation. */
 const COMMENT_WIDTH = 108
+
+/** A list of names reads better on one line. */
+function compact<Part extends Document | Node>(part: Part): Part {
+  visit(part, {
+    Seq(_, list): void {
+      list.flow = (list.toJSON() as unknown[]).every(item => typeof item === 'string' && !/\s/.test(item))
+    },
+  })
+  return part
+}
+
+export function documentFrom(data: unknown): Document {
+  return compact(new Document(data))
+}
 
 export function textOf(document: Document): string {
   return document.toString({ lineWidth: WIDTH })
@@ -51,7 +65,7 @@ export function listAt(document: Document, path: readonly string[]): YAMLSeq<Nod
 /** The comment goes above the first. */
 export function append(document: Document, path: readonly string[], items: readonly unknown[], comment: string): void {
   if (items.length === 0) return
-  const nodes = items.map(item => document.createNode(item) as Node)
+  const nodes = items.map(item => compact(document.createNode(item) as Node))
   nodes[0].commentBefore = comment
   listAt(document, path).items.push(...nodes)
 }

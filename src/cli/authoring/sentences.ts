@@ -2,6 +2,8 @@
 
 import type { Document } from 'yaml'
 import * as z from 'zod'
+import { ANIMATOR } from '../../../systems/services/animator/improvising.ts'
+import { CUSTOMER } from '../../../systems/services/customers/deeds.ts'
 import type { Pack } from '../../../systems/services/kit/pack.ts'
 import { callablesOf } from '../../../systems/services/teams/rights.ts'
 import { validate, within } from '../../formats/problems.ts'
@@ -20,6 +22,8 @@ export interface Setting {
   /** The file so far. */
   readonly text: string
   readonly isStatic: boolean
+  /** A role can be added, with no change to the rights of others or to what joiners get. */
+  readonly takesRoles: boolean
 }
 
 export interface Question<Reply extends { readonly caveat: string } = { readonly caveat: string }> {
@@ -56,13 +60,14 @@ function checkGuarded({ on, when }: { on: string[]; when: string }, packs: reado
 }
 
 export function policyQuestion({ name, trigger, ...terms }: EnglishPolicy, setting: Setting): Question {
-  const { packs, roles, isStatic } = setting
+  const { packs, roles, isStatic, takesRoles } = setting
+  const staff = roles.filter(role => role !== CUSTOMER && role !== ANIMATOR)
   const { effect } = terms
   const needsRole = terms.to === undefined && (effect === 'hold' || effect === 'escalate')
   const mayWatch = !isStatic && (effect === 'escalate' || effect === 'log')
   const reply = z.strictObject({
     rules: z.array(z.strictObject({ on: z.array(z.string()).min(1), when: z.string() })).max(10),
-    ...(needsRole && { to: z.enum([...new Set([...roles, USUAL_APPROVER])]) }),
+    ...(needsRole && { to: z.enum([...new Set([...staff, ...(takesRoles ? [USUAL_APPROVER] : [])])]) }),
     ...(mayWatch && { events: z.string() }),
     caveat: z.string(),
   }) as z.ZodType<{ rules: { on: string[]; when: string }[]; to?: string; events?: string; caveat: string }>
@@ -98,11 +103,7 @@ export function policyQuestion({ name, trigger, ...terms }: EnglishPolicy, setti
         ...{ name, on, when: when.trim() || undefined, ...terms, to },
         ...(at > 0 && { name: `${name} (${at + 1})` }),
       }))
-      if (to !== undefined && !roles.includes(to) && rules.length > 0) {
-        // A file with no roles has one, which it would lose.
-        if (!document.toJS().roles) setIn(document, ['roles', 'agent'], { read: 'all', write: 'all' })
-        setIn(document, ['roles', to], approverRole())
-      }
+      if (to !== undefined && !roles.includes(to) && rules.length > 0) setIn(document, ['roles', to], approverRole())
       append(document, ['policies'], policies, comment)
       append(document, ['services', 'events'], events, comment)
       return { ticks: events.length > 0 ? undefined : FEW_TICKS }

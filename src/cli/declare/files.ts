@@ -2,7 +2,7 @@ import { Option } from 'commander'
 import { BLOCKED, command, draftingCommand } from './program.ts'
 
 export function declareFiles(): void {
-  const wish = '"A support desk on Zendesk and Stripe, where refunds over $100 need approval"'
+  const wish = '"A support desk on Zendesk and Stripe, where refunds over 100 dollars need approval"'
   draftingCommand(
     'create',
     'have a model write a world file',

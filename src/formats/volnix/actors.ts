@@ -6,7 +6,6 @@ import { randomName } from '../../../systems/services/kit/names.ts'
 import type { PersonSettings } from '../../../systems/services/kit/people.ts'
 import { budgetOf, Permissions, type Role, roleOf } from '../../../systems/services/teams/rights.ts'
 import type { Path } from '../world-file/issues.ts'
-import { nameFrom } from '../world-file/origins.ts'
 import type { WorldFile } from '../world-file/schema.ts'
 import type { Reading } from './reading.ts'
 import { type Actor, MAX_COUNT } from './schema.ts'
@@ -84,8 +83,8 @@ export function castOf(reading: Reading, services: Services): Cast {
         reading.refuse([...path, 'count'], `a file may have at most ${MAX_COUNT} customers`)
       continue
     }
-    const role = nameFrom(actor.role, USUAL_ROLE)
-    const name = id === undefined ? role : nameFrom(id, role)
+    const role = reading.name(actor.role, [...path, 'role'])
+    const name = id === undefined ? role : reading.name(id, [...path, 'id'])
     const budget = actor.budget && budgetOf(actor.budget)
     const first = firsts.get(role)
     if (first && permissions && JSON.stringify(permissions) !== JSON.stringify(first.permissions))

@@ -110,7 +110,7 @@ class Translator {
     if (special) return special
     const plain = node.operator.endsWith('in')
       ? this.#membership(left, right)
-      : isNone(left) || isNone(right)
+      : node.operator.match(/^[=!]=$/) && node.of.some(isNone)
         ? undefined
         : `${valueText(left)} ${isNegative ? '==' : node.operator} ${valueText(right)}`
     if (plain === undefined) {
@@ -147,7 +147,9 @@ class Translator {
     const at = of.findIndex(side => textOf(side) === 'input.amount')
     const other = of[1 - at]
     if (at < 0 || other.is !== 'literal' || typeof other.value !== 'number' || !MIRRORED[operator]) return undefined
-    return this.#subject.amount?.(at === 0 ? operator : MIRRORED[operator], other.value)
+    const way = operator === '!=' ? '==' : at === 0 ? operator : MIRRORED[operator]
+    const text = this.#subject.amount?.(way, other.value)
+    return text && operator === '!=' ? `!(${text})` : text
   }
 }
 

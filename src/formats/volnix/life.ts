@@ -1,5 +1,6 @@
 // The people of a world, and `animator`: what they do of their own accord.
 
+import { own } from '../../../systems/behaviour/terms.ts'
 import type { PersonSettings } from '../../../systems/services/kit/people.ts'
 import { actionsCalled } from '../../../systems/services/teams/volnix-names.ts'
 import type { ServiceSettings } from '../../../systems/services/world/settings.ts'
@@ -34,7 +35,9 @@ function improvising(reading: Reading, { packs }: Services): ServiceSettings['im
   const { animator, description } = reading.world
   const { creativity = 'medium', event_frequency = 'moderate', contextual_targeting = true } = animator ?? {}
   const { creativity_budget_per_tick: most } = animator ?? {}
-  const operations = packs.flatMap(pack => (OUTSIDERS_DO[pack.name] ?? []).flatMap(name => actionsCalled([pack], name)))
+  const operations = packs.flatMap(pack =>
+    (own(OUTSIDERS_DO, pack.name) ?? []).flatMap(name => actionsCalled([pack], name)),
+  )
   if (most === 0) return undefined
   if (operations.length === 0) {
     if (animator) reading.remark(['animator'], 'nobody outside can act in these services, so no event is improvised')

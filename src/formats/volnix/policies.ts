@@ -6,7 +6,6 @@ import { actionsCalled } from '../../../systems/services/teams/volnix-names.ts'
 import type { PolicyData } from '../../sim/law/policies.ts'
 import { unknownName } from '../../sim/validation.ts'
 import type { Path } from '../world-file/issues.ts'
-import { nameFrom } from '../world-file/origins.ts'
 import type { EnglishPolicy } from '../world-file/uncompiled.ts'
 import { conditionOf, type Subject } from './condition.ts'
 import type { Reading } from './reading.ts'
@@ -118,17 +117,21 @@ class Translator {
   }
 }
 
-function termsOf(policy: Policy): Pick<Ours, 'effect' | 'to' | 'timeout' | 'reason'> {
-  const {
-    enforcement: effect = 'log',
-    hold_config: hold,
-    escalate_config: escalate,
-    description,
-    reason = description,
-  } = policy
-  const named = effect === 'hold' ? hold?.approver_role : effect === 'escalate' ? escalate?.target_role : undefined
-  const timeout = effect === 'hold' ? hold?.timeout : undefined
-  return { effect, to: named && nameFrom(named, USUAL_APPROVER), timeout, reason }
+function termsOf(policy: Policy, path: Path, reading: Reading): Pick<Ours, 'effect' | 'to' | 'timeout' | 'reason'> {
+  const { enforcement: effect = 'log', hold_config: hold, escalate_config: escalate, description, reason } = policy
+  for (const meant of ['hold', 'escalate'] as const)
+    if (policy[`${meant}_config`] && effect !== meant)
+      reading.refuse(
+        [...path, `${meant}_config`],
+        `this is for \`enforcement: ${meant}\`, but the policy's is ${effect}`,
+      )
+  const named = hold?.approver_role ?? escalate?.target_role
+  return {
+    effect,
+    to: named && reading.name(named, [...path, `${effect}_config`]),
+    timeout: hold?.timeout,
+    reason: [...new Set([reason, description])].filter(Boolean).join(' ') || undefined,
+  }
 }
 
 export function policiesOf(reading: Reading, services: Services): Policies {
@@ -137,15 +140,9 @@ export function policiesOf(reading: Reading, services: Services): Policies {
   for (const [index, policy] of (reading.world.policies ?? []).entries()) {
     const path = ['policies', index]
     const { name, description, trigger = description } = policy
-    const terms = termsOf(policy)
+    const terms = termsOf(policy, path, reading)
     if (reading.world.policies?.findIndex(other => other.name === name) !== index)
       reading.refuse([...path, 'name'], `two policies are named ${name}`)
-    for (const [key, effect] of [
-      ['hold_config', 'hold'],
-      ['escalate_config', 'escalate'],
-    ] as const)
-      if (policy[key] && terms.effect !== effect)
-        reading.refuse([...path, key], `this is for \`enforcement: ${effect}\`, but the policy's is ${terms.effect}`)
     const structured = translator.structured(policy)
     if (structured) {
       reading.came(['policies', policies.length], path)

@@ -2,8 +2,9 @@
 
 import type * as z from 'zod'
 import { StepError } from '../../../systems/services/kit/steps.ts'
+import { quote } from '../problems.ts'
 import { examine, type Path } from '../world-file/issues.ts'
-import { Origins } from '../world-file/origins.ts'
+import { nameFrom, Origins } from '../world-file/origins.ts'
 import type { Source } from '../world-file/source.ts'
 import { Flat, type Settings, type World, Wrapped } from './schema.ts'
 
@@ -53,6 +54,11 @@ export class Reading {
 
   refuse(path: Path, problem: string): never {
     return this.source.refuse(this.#whole(path), problem)
+  }
+
+  /** For a role or an actor. */
+  name(text: string, path: Path): string {
+    return nameFrom(text, '') || this.refuse(path, `found ${quote(text)}; expected a name with some Latin letters`)
   }
 
   validate<Schema extends z.ZodType>(schema: Schema, value: unknown, path: Path): z.output<Schema> {

@@ -28,6 +28,7 @@ import type { Served } from './serving.ts'
 import { placeList } from './space.ts'
 import { OBSERVED } from './state.ts'
 import { type AssetValues, rollOf } from './town.ts'
+import { vetEnglish } from './uncompiled.ts'
 
 export interface Plan {
   readonly law: Bound<LawSettings>
@@ -101,6 +102,7 @@ export function planOf(outline: Outline, values: Params, served?: Served): Plan 
     targets,
   }
 
+  vetEnglish(file.uncompiled, { roles: context.roles, policies: file.policies ?? [] }, source)
   const shared = Object.entries(file.metrics ?? {}).flatMap(([name, metric]) =>
     typeof metric === 'object' && metric.shared ? name : [],
   )

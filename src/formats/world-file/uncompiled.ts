@@ -4,6 +4,7 @@ import * as z from 'zod'
 import { InputError } from '../../sim/errors.ts'
 import type { WorldDefinition } from '../../sim/index.ts'
 import { PolicyData } from '../../sim/law/policies.ts'
+import { unknownName } from '../../sim/validation.ts'
 import { plural } from '../problems.ts'
 import { keepLacks, type Lack, WAIVER } from './lacks.ts'
 import type { Source } from './source.ts'
@@ -31,6 +32,22 @@ function remedy({ name }: Source): string {
 export function waiverParams({ policies = [] }: Uncompiled = {}): Record<string, z.ZodType> {
   const about = 'run without the policies that are still in English'
   return policies.length > 0 ? { [WAIVER]: z.boolean().default(false).describe(about) } : {}
+}
+
+/** What is no model's to mend. */
+export function vetEnglish(
+  { policies = [] }: Uncompiled = {},
+  known: { readonly roles: readonly string[]; readonly policies: readonly { readonly name: string }[] },
+  source: Source,
+): void {
+  const names = new Set(known.policies.map(({ name }) => name))
+  for (const [index, { name, to = [], roles = [] }] of policies.entries()) {
+    const path = ['uncompiled', 'policies', index]
+    if (names.has(name)) source.refuse([...path, 'name'], `two policies are named ${name}`)
+    names.add(name)
+    const stray = [to, roles].flat().find(role => !known.roles.includes(role))
+    if (stray !== undefined) source.blame(path, unknownName('role', stray, known.roles))
+  }
 }
 
 export function checkWaived(

@@ -114,6 +114,13 @@ describe('the sample library', () => {
     expect(parseProfile(JSON.stringify(parse(LIBRARY)), { name: 'library.json' })).toEqual(profile)
     expect(parseProfile(profile)).toEqual(profile)
   })
+
+  test('may have numbers in quotes, and a parameter in no known place is not passed over', () => {
+    const quoted = LIBRARY.replace(/(minimum|maximum|minLength|default): (\d+)/g, '$1: "$2"')
+    expect(parseProfile(quoted)).toEqual(parseProfile(LIBRARY))
+    const { operations } = parseProfile(LIBRARY.replace('in: query', 'in: Query'))
+    expect(operations?.list_books.unsupported).toMatch(/its parameter "genre" is in "Query"/)
+  })
 })
 
 describe('a document', () => {

@@ -6,6 +6,7 @@ import { quote } from '../../problems.ts'
 import { type Document, listOf, type Node, nodeOf, type Shape, textOf } from './document.ts'
 
 const METHODS = ['get', 'post', 'put', 'patch', 'delete', 'head', 'options', 'trace']
+const PLACES = ['path', 'query', 'header', 'cookie']
 const JSON_TYPE = /^(\*\/\*|application\/\*|[\w-]+\/([\w.-]+\+)?json)\b|^\*\/\*/i
 const FORM_TYPE = /^application\/x-www-form-urlencoded/i
 
@@ -89,7 +90,13 @@ function callOf(document: Document, path: string, item: Node, method: string, se
     (successes[0] ?? responses.find(([status]) => responses.length === 1 && status === 'default'))?.[1],
   )
   const unroutable = path.length > 300 || !addressOf(route)
+  const misplaced = lists
+    .flatMap(listOf)
+    .map(one => document.resolve(one))
+    .find(one => !PLACES.includes(one.in as string))
   const obstacles = [
+    misplaced &&
+      `its parameter ${quote(misplaced.name)} is in ${quote(misplaced.in)}; expected one of: ${PLACES.join(', ')}`,
     isTwin && 'an earlier operation has the same path',
     unroutable && 'its method or the form of its path cannot be routed',
     body.alien && `it takes ${body.alien}`,

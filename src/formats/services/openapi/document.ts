@@ -38,6 +38,15 @@ export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' && value.trim() !== '' ? value.trim() : undefined
 }
 
+/** Some generators put a bound, or a number's default, in quotes. */
+function withNumbers(rules: Node, isNumeric: boolean): Node {
+  const entries = Object.entries(rules).map(([key, value]) => {
+    const counts = /^(min|max|exclusiveM)/.test(key) || (isNumeric && key === 'default')
+    return [key, counts && typeof value === 'string' && /^-?\d{1,15}(\.\d+)?$/.test(value) ? Number(value) : value]
+  })
+  return Object.fromEntries(entries)
+}
+
 function ownShape(node: Node): Shape {
   const {
     type,
@@ -53,7 +62,7 @@ function ownShape(node: Node): Shape {
   } = node
   const values = 'const' in node ? [node.const] : Array.isArray(choices) ? choices : undefined
   const implied = properties ? 'object' : node.items ? 'array' : typeof values?.[0] === 'string' ? 'string' : []
-  const types = [type ?? implied].flat().map(name => String(name ?? 'null'))
+  const types = [type ?? implied].flat().map(name => String(name ?? 'null').toLowerCase())
   const others = types.filter(name => name !== 'null')
   return {
     type: others.length === 1 ? others[0] : others.length === 0 ? types[0] : undefined,
@@ -61,7 +70,7 @@ function ownShape(node: Node): Shape {
     values: values?.filter(value => value !== null),
     properties: new Map(Object.entries(nodeOf(properties))),
     required: new Set(listOf(required).map(String)),
-    rules,
+    rules: withNumbers(rules, others.includes('integer') || others.includes('number')),
   }
 }
 

@@ -9,8 +9,8 @@ import { actionsCalled, VOLNIX_SERVICES } from './volnix-names.ts'
 export type Role = NonNullable<LawSettings['roles']>[string]
 type Limits = NonNullable<Role['limits']>
 type Bounds = NonNullable<NonNullable<Permissions['actions']>[string]>
-/** A world's actions beside its packs'. */
-type Others = readonly Pick<Action, 'name' | 'service' | 'input'>[]
+
+export type Callables = readonly Pick<Action, 'name' | 'service' | 'input'>[]
 
 const Name = z.string().min(1).max(200)
 const Grant = z.union([z.literal('all'), z.array(Name).max(500).readonly()])
@@ -58,7 +58,7 @@ export function budgetOf(allowance: Allowance): NonNullable<Role['budget']> {
 }
 
 /** Every action that an actor could be offered. */
-export function callablesOf(packs: readonly Pack[], others: Others = []): Others {
+export function callablesOf(packs: readonly Pack[], others: Callables = []): Callables {
   const offered = packs.flatMap(({ name: service, operations }) =>
     Object.entries(operations).flatMap(([key, { backstage, input }]) =>
       backstage ? [] : [{ name: `${service}_${key}`, service, input }],
@@ -68,7 +68,7 @@ export function callablesOf(packs: readonly Pack[], others: Others = []): Others
 }
 
 /** Our names for a service or an action. None for one of Volnix's services that this world lacks. */
-function meaningOf(name: string, packs: readonly Pack[], callables: Others): string[] {
+function meaningOf(name: string, packs: readonly Pack[], callables: Callables): string[] {
   const known = [...new Set(callables.flatMap(action => [action.service ?? action.name, action.name]))]
   if (known.includes(name)) return [name]
   const actions = actionsCalled(packs, name)
@@ -83,7 +83,7 @@ function limitOf(key: string, bound: Bounds[string]): [argument: string, limit: 
   throw new InputError(`a number needs a key such as max_${key} or min_${key}`)
 }
 
-function limitsOf(actions: Permissions['actions'] = {}, packs: readonly Pack[], callables: Others): Limits {
+function limitsOf(actions: Permissions['actions'] = {}, packs: readonly Pack[], callables: Callables): Limits {
   const limits = new Map<string, Map<string, Limits[string][string]>>()
   for (const [called, bounds] of Object.entries(actions)) {
     const path = ['permissions', 'actions', called]
@@ -108,7 +108,7 @@ function limitsOf(actions: Permissions['actions'] = {}, packs: readonly Pack[], 
  * The role that these rights amount to. With neither `read` nor `write`, it has neither. A fault is a `StepError`, whose
  * path starts at `permissions`.
  */
-export function roleOf({ permissions = {}, budget }: Rights, packs: readonly Pack[], others: Others = []): Role {
+export function roleOf({ permissions = {}, budget }: Rights, packs: readonly Pack[], others: Callables = []): Role {
   const callables = callablesOf(packs, others)
   const grant = (access: 'read' | 'write'): Role['read'] => {
     const names = permissions[access] ?? []

@@ -8,6 +8,7 @@ import { PRESETS, type Preset } from '../kit/reality.ts'
 import { runStep, Step } from '../kit/steps.ts'
 import { scorecardMetrics } from '../scorecard/index.ts'
 import { TeamSettings } from '../teams/index.ts'
+import { horizon } from '../teams/phases.ts'
 import { BEHAVIORS, type Behavior, type ServiceSettings } from './settings.ts'
 
 const { deliverable, team, agents } = TeamSettings.shape
@@ -25,8 +26,12 @@ export const serviceAssets: {
   readonly agents: Asset<ServiceSettings['agents']>
 } = { team: jsonAsset(team), agents: jsonAsset(agents) }
 
-export const serviceInputs: typeof thoughtInputs & { readonly step: InputType<typeof Step> } = {
+export const serviceInputs: typeof thoughtInputs & {
+  readonly step: InputType<typeof Step>
+  readonly horizon: typeof horizon
+} = {
   ...thoughtInputs,
+  horizon,
   /** The world does an operation, outside the law. */
   step: input(Step, (world, step) => runStep(apiOf(world), step)),
 }

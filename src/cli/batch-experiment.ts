@@ -5,6 +5,7 @@ import type { Experiment } from '../batch/plan/experiment.ts'
 import { type Plan, planOf } from '../batch/plan/plan.ts'
 import { isFile } from '../compiler/kernel-files.ts'
 import { isBuiltIn } from '../node/load/code-digest.ts'
+import { serviceAssetPairs } from '../node/load/service-flags.ts'
 import { readWorldText, WORLD_FILE_EXTENSIONS } from '../node/load/world-file.ts'
 import {
   checkNamedOnce,
@@ -56,7 +57,11 @@ function withFlags(file: Experiment, world: WorldDefinition, flags: ExperimentFl
   const named = { ...set, ...vary, ...sample }
   const others = <Value>(given: Record<string, Value> = {}): Record<string, Value> =>
     Object.fromEntries(Object.entries(given).filter(([key]) => !Object.hasOwn(named, key)))
-  const assets = [...(flags.set ?? []).filter(([key]) => namesAsset(world, key)), ...(flags.data ?? [])]
+  const assets = [
+    ...(flags.set ?? []).filter(([key]) => namesAsset(world, key)),
+    ...(flags.data ?? []),
+    ...serviceAssetPairs(world, flags),
+  ]
   const sampled = { ...others(file.sample), ...sample }
   return {
     ...file,

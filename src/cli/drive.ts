@@ -18,6 +18,7 @@ import { note, print, printJson, table } from './output.ts'
 import { withProgress } from './progress.ts'
 import { scorecardLines } from './scorecard-text.ts'
 import { msPerTickBySystem, systemsTable } from './system-times.ts'
+import { teamLines, teamOutcome } from './team.ts'
 import { modelUse, usageLines } from './usage-text.ts'
 
 const ENDINGS: Record<RunReport['ending'], string> = {
@@ -131,6 +132,7 @@ export async function drive({ world, start, location, minds, flags }: Drive): Pr
     systems: msPerTickBySystem([report]),
     metrics: simulation.metrics(),
     scorecard: scorecardOf(simulation.world),
+    ...teamOutcome(simulation.world),
     inputs,
     written,
     ...(models && { models }),
@@ -151,6 +153,7 @@ export async function drive({ world, start, location, minds, flags }: Drive): Pr
       ...systemsTable(result.systems),
       ...(metrics.length > 0 ? ['', 'Metrics', ...table(metrics, 'lr')] : []),
       ...scorecardLines(result.scorecard),
+      ...teamLines(result),
       ...(models ? usageLines(models) : []),
       '',
       ...written.map(({ file, rows }) => `Wrote ${plural(rows, 'row')} to ${file}`),

@@ -16,6 +16,7 @@ import { type MindFlags, modelFlagIn, refuseModelFlags } from './mind-flags.ts'
 import type { Minds, Past } from './minds.ts'
 import { readModelSettings } from './model-settings.ts'
 import { note } from './output.ts'
+import { refuseIdleTeam } from './team.ts'
 
 export const NO_MODEL: ModelSettings = { tasks: {}, prompts: {}, retries: 0 }
 
@@ -68,6 +69,7 @@ export async function setUpMinds(
     return { asker: models, onCall, drive: (runner, until) => driveMinds(runner, models, { until, onCall }) }
   }
 
+  if (!past) refuseIdleTeam(world, options.assets)
   const passive = flags.model !== 'rules'
   const { modelled, answered } = past && passive ? await standingOf(past) : { modelled: false, answered: false }
   if (past && modelled && !answered)

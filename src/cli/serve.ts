@@ -15,6 +15,7 @@ import { answerText } from './interview-text.ts'
 import { commandFrom, TYPED_COMMANDS } from './operator-line.ts'
 import { fail, note, print, printJson, table } from './output.ts'
 import { scorecardLines } from './scorecard-text.ts'
+import { keepTeamGoing, teamLines, teamOutcome } from './team.ts'
 import { modelUse, usageLines } from './usage-text.ts'
 
 interface Flags extends HostFlags {
@@ -123,6 +124,10 @@ export async function runServe(name: string, flags: Flags): Promise<void> {
         print(['', `Type: ${TYPED_COMMANDS}. Ctrl-C ends.`])
         void obeyTerminal(server, stop)
       }
+      if (flags.internal !== undefined) {
+        await keepTeamGoing(server, stop, Boolean(flags.players))
+        if (!flags.json) print(teamLines(teamOutcome(server.simulation.world)))
+      }
       if (!stop.aborted) await once(stop, 'abort')
       await server.close()
       if (process.exitCode !== 1) for (const warning of server.simulation.warnings()) warn(warning)
@@ -130,6 +135,7 @@ export async function runServe(name: string, flags: Flags): Promise<void> {
       if (flags.json || process.exitCode === 1) return
       const recorded = options.record ? `, recorded in ${options.record.store.location}` : ''
       print(scorecardLines(scorecardOf(server.simulation.world)))
+      if (flags.internal === undefined) print(teamLines(teamOutcome(server.simulation.world)))
       print(['', `Ended at tick ${server.simulation.tick} with hash ${server.simulation.hash()}${recorded}`])
     }),
   )

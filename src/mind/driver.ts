@@ -2,6 +2,7 @@
 
 import { setMaxListeners } from 'node:events'
 import { Remembering } from '../../systems/memory/memory.ts'
+import { CONCLUSION } from '../../systems/services/teams/phases.ts'
 import { among, type Kinds, type Request, Thinking, ThoughtEvents, unanswered } from '../../systems/thought/requests.ts'
 import type { Thought } from '../../systems/thought/thought.ts'
 import type { Listener, Runner } from '../runner/runner.ts'
@@ -128,6 +129,8 @@ class Minds implements Listener, Driver {
       const planned = inputs.findLastIndex(({ type }) => type === 'model')
       if (planned >= 0) inputs[planned] = announcement
       else if (isNews) inputs.push(announcement)
+      const { until = Infinity } = this.#options
+      if (Object.hasOwn(this.#thoughts, CONCLUSION) && until < Infinity) inputs.push({ type: 'horizon', tick: until })
     }
     for (const { actor, request, question, answer } of ready.sort(byActor))
       inputs.push({ type: 'answer', actor, request: request.id, kind: request.kind, question, ...answer })

@@ -42,6 +42,14 @@ export function worldCommand(name: string, summary: string, examples: readonly s
     .addOption(new Option('--decimal <mark>', "the tables' decimal mark, if in doubt").choices(['point', 'comma']))
     .option('--waive-policies', "run without the file's policies that are still in English")
     .option('--threads <n>', THREADS, wholeNumber(1))
+    .option('--internal <team>', "with services: a team's file, YAML or JSON, in place of the world's own team")
+    .option('--agents <file>', 'with services: the roles, permissions and budgets of outside agents')
+    .option(
+      '--deliverable <type>',
+      'with a team: synthesis, prediction, decision, brainstorm, assessment or recommendation',
+    )
+    .option('--behavior <mode>', 'with services: static, reactive or dynamic')
+    .option('--reality <preset>', 'with services: ideal, messy or hostile')
 }
 
 /** A command that loads the world of a recorded run. */

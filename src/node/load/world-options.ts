@@ -12,10 +12,11 @@ import { unknownName } from '../../sim/validation.ts'
 import { warn } from '../terminal.ts'
 import { workerThreads } from '../threads.ts'
 import { readDataFile, readTextAsset } from './data-file.ts'
+import { hasServices, type ServiceFlags, serviceAssetPairs, serviceParamPairs } from './service-flags.ts'
 
 export type Pairs = readonly (readonly [key: string, value: string])[]
 
-export interface WorldFlags {
+export interface WorldFlags extends ServiceFlags {
   readonly seed?: string
   readonly set?: Pairs
   readonly map?: string
@@ -82,14 +83,15 @@ export function namesAsset({ assets = {}, params }: WorldDefinition, key: string
   return Object.hasOwn(assets, key) && !Object.hasOwn(params?.shape ?? {}, key)
 }
 
-export function paramPairs(world: WorldDefinition, { set = [], waivePolicies }: WorldFlags): Pairs {
+export function paramPairs(world: WorldDefinition, flags: WorldFlags): Pairs {
+  const { set = [], waivePolicies } = flags
   const waiver: Pairs = waivePolicies && Object.hasOwn(world.params?.shape ?? {}, WAIVER) ? [[WAIVER, 'true']] : []
-  return [...waiver, ...set.filter(([key]) => !namesAsset(world, key))]
+  return [...waiver, ...set.filter(([key]) => !namesAsset(world, key)), ...serviceParamPairs(world, flags)]
 }
 
 export async function readAssets(world: WorldDefinition, flags: WorldFlags): Promise<Record<string, unknown>> {
   const declared = world.assets ?? {}
-  const files = new Map(flags.data)
+  const files = new Map([...(flags.data ?? []), ...serviceAssetPairs(world, flags)])
   for (const [name, file] of new Map(flags.set?.filter(([key]) => namesAsset(world, key)))) {
     if (files.has(name)) throw new InputError(`--set and --data both give the asset ${name}; expected one`)
     files.set(name, file)
@@ -110,6 +112,7 @@ export async function readAssets(world: WorldDefinition, flags: WorldFlags): Pro
   }
 
   const assets: Record<string, unknown> = {}
+  const teamFiles = new Map([...files].filter(([name]) => hasServices(world) && ['team', 'agents'].includes(name)))
   for (const [name, file] of files) {
     if (!Object.hasOwn(declared, name)) throw unknownName(`asset of ${world.name}`, name, Object.keys(declared))
     const asset = declared[name]
@@ -126,10 +129,12 @@ export async function readAssets(world: WorldDefinition, flags: WorldFlags): Pro
       assets[name] = readTextAsset(asset, file, named.get(name)?.place)
     } else if (name === 'ville') {
       assets[name] = (await import('./ville-files.ts')).loadVille(file)
-    } else {
+    } else if (!teamFiles.has(name)) {
       assets[name] = await readDataFile(file)
     }
   }
+  if (teamFiles.size > 0)
+    Object.assign(assets, (await import('./team-file.ts')).readTeamFiles(world, teamFiles, assets))
   for (const [name, asset] of Object.entries(declared)) {
     try {
       acceptAssets({ [name]: asset }, { [name]: assets[name] })

@@ -13,7 +13,7 @@ import { DELIVER } from './actions.ts'
 import { PURPOSES } from './briefing.ts'
 import type { Crew } from './crew.ts'
 import { CONTENTS, type Content, MAX_EVIDENCE, MAX_LINE, MAX_TEXT } from './deliverable.ts'
-import { enter, Standing } from './phases.ts'
+import { CONCLUSION, enter, Standing } from './phases.ts'
 import { playOf, referencesOf } from './play.ts'
 import { latest, ROUND, reportsTo } from './talk.ts'
 
@@ -79,7 +79,7 @@ function assembled(world: Transaction, { type, mission, lead, mates }: Crew, act
 }
 
 export function conclusionOf(crew: Crew): Conclusion {
-  return thought<View, Content | null>('conclude', {
+  return thought<View, Content | null>(CONCLUSION, {
     description: "Writes a team's deliverable",
     prompt: PROMPT,
     placeholders: {

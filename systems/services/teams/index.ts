@@ -47,6 +47,7 @@ function ownTeam(team: Team, scenario: Scenario): Feature {
       for (const mate of crew.mates) seat(api, mate.name, mate, true)
     },
     begin(api): void {
+      api.world.resource(Standing).reason = 'the run has begun'
       if (usesSlack(api.world)) atPath(['team', 'channel'], () => openChannel(api, crew))
     },
   }

@@ -12,6 +12,8 @@ export const PhaseEntered = event('team-phase', z.object({ phase: z.enum(PHASES)
 export const Standing = resource('team.Standing', {
   phase: 'delegate' as Phase,
   since: 0,
+  /** Why it entered that phase. Empty in a world with no team. */
+  reason: '',
   /** The run's last tick, if its host has said. */
   horizon: null as number | null,
   /** For how many ticks nobody has had anything to do. */
@@ -22,6 +24,9 @@ export const Standing = resource('team.Standing', {
   author: 'scripted' as 'model' | 'scripted',
   stops: false,
 })
+
+/** The name of the lead's last thought, by which a host knows that a world has a team. */
+export const CONCLUSION = 'team_conclusion'
 
 const Horizon = z.object({ tick: z.int().min(0) })
 /** A host that drives a model says when the run will end, so that the lead can conclude in time. */
@@ -41,7 +46,7 @@ export function hasReached(world: WorldView, phase: Phase): boolean {
 export function enter(world: Transaction, crew: Crew, phase: Phase, reason: string): boolean {
   if (phase !== 'done' && hasReached(world, phase)) return false
   const stops = crew.stops && (phase === 'done' || phase === 'failed')
-  Object.assign(world.resource(Standing), { phase, since: world.tick, quiet: 0, stops })
+  Object.assign(world.resource(Standing), { phase, reason, since: world.tick, quiet: 0, stops })
   world.emit(PhaseEntered, { phase, reason })
   return true
 }

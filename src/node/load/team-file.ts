@@ -1,0 +1,42 @@
+// Reads a team, or a list of outside agents, so that a complaint names the line.
+
+import { StepError } from '../../../systems/services/kit/steps.ts'
+import { Agents, Team } from '../../../systems/services/teams/settings.ts'
+import { within } from '../../formats/problems.ts'
+import { readDocument } from '../../formats/world-file/document.ts'
+import { Source } from '../../formats/world-file/source.ts'
+import { acceptAssets } from '../../sim/assets.ts'
+import type { WorldDefinition } from '../../sim/index.ts'
+import { Params } from '../../sim/params.ts'
+import { readWorldText } from './world-file.ts'
+
+const SCHEMAS = { team: Team, agents: Agents }
+
+/** Only the world's law can tell whether a file's services and actions exist. Any other fault will show in the run. */
+function checkNames(world: WorldDefinition, assets: Record<string, unknown>, sources: Map<unknown, Source>): void {
+  try {
+    const { law } = world
+    if (typeof law === 'function') law(new Params(world, {}).current, acceptAssets(world.assets ?? {}, assets))
+  } catch (error) {
+    if (error instanceof StepError) sources.get(error.path[0])?.refuse(error.path.slice(1), error.fault)
+  }
+}
+
+/** `files` are by the names of their assets, and `others` are the world's other assets. */
+export function readTeamFiles(
+  world: WorldDefinition,
+  files: ReadonlyMap<string, string>,
+  others: Readonly<Record<string, unknown>>,
+): Record<string, unknown> {
+  const assets = { ...others }
+  const sources = new Map<string, Source>()
+  for (const [name, path] of files) {
+    const text = readWorldText(path)
+    const root = within(path, () => readDocument(text, /\.json$/i.test(path)))
+    const source = new Source(path, root, true)
+    assets[name] = source.validate(SCHEMAS[name as keyof typeof SCHEMAS], root.value)
+    sources.set(name, source)
+  }
+  checkNames(world, assets, sources)
+  return assets
+}

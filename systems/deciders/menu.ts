@@ -135,7 +135,15 @@ function ranked(offers: readonly Offer[], { wanted, about }: Preference): Offer[
     const place = wanted.includes(name) ? wanted.indexOf(name) : wanted.length
     return { offer, place, score: 2 * shared(`${name} ${service}`) + shared(description) }
   })
-  return scored.sort((a, b) => a.place - b.place || b.score - a.score).map(({ offer }) => offer)
+  const inOrder = (a: (typeof scored)[number], b: typeof a): number => a.place - b.place || b.score - a.score
+  // Each further action of a service counts for less, or one mention of a large service would fill the hand with it.
+  const taken = new Map<string, number>()
+  for (const entry of scored.sort(inOrder)) {
+    const { service, name } = entry.offer.tool
+    taken.set(service ?? name, (taken.get(service ?? name) ?? 0) + 1)
+    entry.score = (entry.score + 1) / (taken.get(service ?? name) as number)
+  }
+  return scored.sort(inOrder).map(({ offer }) => offer)
 }
 
 export function menuOf(tools: readonly Tool[], observation: Seen, preference: Preference): Menu {

@@ -15,6 +15,7 @@ export const Decider = z
     actions: Names.describe('The actions and services that it is offered. By default, all that its role may do'),
     steps: z.int().min(1).max(20).describe('The most actions in one decision: 4 by default'),
     hand: z.int().min(2).max(200).describe('The most actions described in one prompt: 16 by default'),
+    always: Names.describe('Actions that are described in every prompt, before any others'),
     omit: Names.describe('Parts of the observation to leave out of prompts'),
     memories: z.int().min(0).max(100).describe('How many are brought to each thought: 8 by default'),
   })

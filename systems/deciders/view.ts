@@ -117,7 +117,8 @@ export function viewOf(part: Part, observation: Observation, mindset: Mindset, s
   const goal = [part.welcome, settings.goal].filter(Boolean).join('\n')
   const tools = chosen(part.actions, settings.actions).filter(({ service }) => service !== RULINGS)
   const about = [goal, mindset.scratchpad, ...mindset.happened.map(({ text }) => text)].join('\n')
-  const { forms, lines, shelved } = menuOf(tools, observation, { count: hand, wanted: mindset.hand, about })
+  const wanted = [...(settings.always ?? []), ...mindset.hand]
+  const { forms, lines, shelved } = menuOf(tools, observation, { count: hand, wanted, about })
   return {
     name: part.actor,
     role: part.role,

@@ -69,7 +69,16 @@ export function diligent(call: MockCall) {
 }
 
 export async function modelled(world: WorldDefinition, options: MockOptions = {}, { ticks = 100, route = {} } = {}) {
-  const mock = await mockModel({ reply: diligent, ...options })
+  const mistakes: unknown[] = []
+  // One that threw would leave its call unanswered.
+  const reply = (call: MockCall) => {
+    try {
+      return (options.reply ?? diligent)(call)
+    } catch (error) {
+      return void mistakes.push(error)
+    }
+  }
+  const mock = await mockModel({ ...options, reply })
   onTestFinished(mock.close)
   const flags = { model: 'openai-compatible:mock', baseUrl: mock.url, cache: false }
   const read = (await readModelSettings(flags, { folder: import.meta.dirname, variables: {} })) as ModelSettings
@@ -80,6 +89,7 @@ export async function modelled(world: WorldDefinition, options: MockOptions = {}
   const report = await recording.run()
   const { simulation: sim } = recording
   await recording.close()
+  if (mistakes.length > 0) throw mistakes[0]
   const events = (await allRows(store, 'events')) as Events
   return { ...outcome(sim.world, events), sim, mock, store, report }
 }

@@ -1,6 +1,7 @@
 import { InputError, type LawSettings, system } from 'tickworld'
 import { pack } from '../kit/pack.ts'
 import type { Feature, Scenario } from '../world/feature.ts'
+import { CONCLUDE } from './actions.ts'
 import { goalFor } from './briefing.ts'
 import { conclusionOf } from './conclusion.ts'
 import { crewOf } from './crew.ts'
@@ -13,13 +14,15 @@ import { Spending } from './pressure.ts'
 import { assigning, seat, withSeats } from './seats.ts'
 import { type Agents, namesOf, type Team } from './settings.ts'
 import { isModelled, steer } from './steering.ts'
-import { chatListener, openChannel, Posts, Reports, usesSlack } from './talk.ts'
+import { chatListener, OWN_POST, openChannel, Posts, Reports, SLACK_POST, usesSlack } from './talk.ts'
 import { withTeam } from './team-law.ts'
 
 export { TeamSettings } from './settings.ts'
 
 /** Its memories, and its posts. */
 const ENTITIES_A_MEMBER = 700
+/** Of those that a member has. */
+const AT_HAND = [SLACK_POST, OWN_POST, CONCLUDE, 'approve', 'reject']
 
 function ownTeam(team: Team, scenario: Scenario): Feature {
   const crew = crewOf(team, scenario.deliverable)
@@ -30,7 +33,9 @@ function ownTeam(team: Team, scenario: Scenario): Feature {
       pack({ name: 'team', description, records: [Deliverables, Posts], operations: {}, on: [chatListener(crew)] }),
     ],
     capacity: crew.mates.length * ENTITIES_A_MEMBER,
-    deciders: { actors: Object.fromEntries(crew.mates.map(mate => [mate.name, { goal: goalFor(crew, mate) }])) },
+    deciders: {
+      actors: Object.fromEntries(crew.mates.map(mate => [mate.name, { goal: goalFor(crew, mate), always: AT_HAND }])),
+    },
     thoughts: [conclusion],
     before: [
       system('team', world => steer(world, crew, scenario.behavior, conclusion), {

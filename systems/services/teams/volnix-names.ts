@@ -8,6 +8,7 @@ export const VOLNIX_SERVICES =
 
 /** Where the words alone would not tell. */
 const ALIASES: Readonly<Record<string, string>> = {
+  'tickets.read': 'zendesk_get_ticket',
   'tickets.search': 'zendesk_search',
   'tickets.comments.list': 'zendesk_list_comments',
   'tickets.comment_create': 'zendesk_update_ticket',

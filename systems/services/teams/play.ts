@@ -22,8 +22,9 @@ export interface Place {
   waiting?: number | 'message' | 'team'
   /** A call that is held, or takes time. */
   awaiting?: EventId
-  /** How often its next call has met an outage. */
+  /** How often its next call has met an outage, and the tick at which to try it again. */
   tries: number
+  retryAt: number
   /** The number of the last message that ended a wait. */
   heard: number
   /** The holds that it has tried to decide. */
@@ -41,6 +42,7 @@ const OUTSET: Place = {
   notes: [],
   outbox: [],
   tries: 0,
+  retryAt: 0,
   heard: 0,
   decided: [],
   finished: false,

@@ -4,17 +4,23 @@ import type { Actor, Outcome, Transaction } from 'tickworld'
 import type { Guard, Value } from '../../behaviour/machine.ts'
 import { evaluate, holds, Missing, type Scope } from '../../behaviour/values.ts'
 import { clipped } from '../../deciders/wording.ts'
+import { MINUTE } from '../kit/time.ts'
 import { type Crew, type Mate, present } from './crew.ts'
 import { hasReached } from './phases.ts'
 import { type Place, Playing, playOf, referencesOf } from './play.ts'
 import type { Deed, Play } from './settings.ts'
 import { MAX_POST, posting } from './talk.ts'
 
-const [MAX_TRIES, MAX_ITEMS, MAX_NOTES, MAX_NOTE, MAX_DECIDED] = [4, 1000, 100, 400, 100]
+const [MAX_TRIES, MAX_ITEMS, MAX_NOTES, MAX_NOTE, MAX_DECIDED] = [8, 1000, 100, 400, 100]
 /** Steps that make no call, in one tick. */
 const MAX_SKIPS = 500
-/** Nothing was done, so the same call is safe to make again. */
-const OUTAGES = ['unavailable', 'too-many']
+
+/** Undefined unless the fault will pass. A write that timed out may have landed, so it is made again only if `harmless`. */
+function secondsBeforeRetry(outcome: Outcome, harmless: boolean): number | undefined {
+  if (outcome.status !== 'refused' || outcome.step !== 'handler') return undefined
+  if (outcome.details?.code === 'access_lapsed') return 5 * MINUTE
+  return ['unavailable', 'too-many', harmless && 'timeout'].includes(outcome.rule) ? 0 : undefined
+}
 
 export function isScripted({ playbook, approves }: Mate): boolean {
   return playbook !== undefined || approves !== undefined
@@ -39,7 +45,7 @@ class Turn {
   }
 
   take(): void {
-    if (this.#decideHold()) return
+    if (this.#decideHold() || this.world.tick < this.place.retryAt) return
     for (let skips = 0; skips < MAX_SKIPS && !this.#post() && !this.#isHeld(); skips++) {
       if (this.place.outbox.length > 0) continue
       if (this.#isWaiting() || this.#next()) return
@@ -74,13 +80,14 @@ class Turn {
     return true
   }
 
-  /** Undefined if it is to be made again. A write that timed out may have landed, so only one that is `harmless` is. */
+  /** Undefined if it is to be made again. */
   #call(action: string, input: unknown, harmless: boolean): Outcome | undefined {
-    const outcome = this.world.law.act(this.actor, action, input)
-    const rule = outcome.status === 'refused' && outcome.step === 'handler' ? outcome.rule : ''
-    const again = (OUTAGES.includes(rule) || (rule === 'timeout' && harmless)) && this.place.tries + 1 < MAX_TRIES
-    this.place.tries = again ? this.place.tries + 1 : 0
-    return again ? undefined : outcome
+    const { world, place } = this
+    const outcome = world.law.act(this.actor, action, input)
+    const pause = place.tries + 1 < MAX_TRIES ? secondsBeforeRetry(outcome, harmless) : undefined
+    place.tries = pause === undefined ? 0 : place.tries + 1
+    place.retryAt = world.tick + Math.ceil((pause ?? 0) / world.clock.secondsPerTick)
+    return pause === undefined ? outcome : undefined
   }
 
   #report(): void {

@@ -12,17 +12,16 @@ export const News = resource('team.News', { untold: [] as Novelty[], toldAt: 0 }
 
 /** The most that are kept to tell, and the fewest ticks between tellings. */
 const [MAX_UNTOLD, REST] = [20, 5]
-/** Posts come as messages. */
-const UNTOLD = ['slack', 'team']
 
 function collect(world: World, crew: Crew, { platform }: Api): void {
   const changes = world.events(RecordChanged).map(({ data }) => data)
   // What the organisation does in the same tick as a member is taken for a consequence, such as a receipt.
   const house = changes.some(({ by }) => isMate(crew, by)) ? platform.organisation.name : undefined
   const fresh = changes.filter(({ kind, change, by }) => {
+    if (change !== 'created' || by === house || isMate(crew, by)) return false
     const [service] = kind.split('.')
-    const isWorks = !UNTOLD.includes(service) && platform.packs.some(({ name }) => name === service)
-    return change === 'created' && isWorks && by !== house && !isMate(crew, by)
+    // Posts come as messages.
+    return service !== 'slack' && world.law.actions().some(action => action.service === service)
   })
   if (fresh.length === 0) return
   const news = world.resource(News)

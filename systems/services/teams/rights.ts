@@ -69,7 +69,9 @@ export function callablesOf(packs: readonly Pack[], others: Callables = []): Cal
 
 /** Our names for a service or an action. None for one of Volnix's services that this world lacks. */
 function meaningOf(name: string, packs: readonly Pack[], callables: Callables): string[] {
-  const known = [...new Set(callables.flatMap(action => [action.service ?? action.name, action.name]))]
+  const known = [
+    ...new Set([...callables.flatMap(({ service }) => service ?? []), ...callables.map(({ name }) => name)]),
+  ]
   if (known.includes(name)) return [name]
   const actions = actionsCalled(packs, name)
   if (actions.length > 0 || VOLNIX_SERVICES.includes(name)) return actions

@@ -108,8 +108,8 @@ export function services(options: ServiceOptions): Services {
     behavior,
     reality: realityOf(settings.reality ?? 'ideal'),
   }
-  // The scorecard is last, so that it sees all that a tick did.
-  const features = [teamsFeature, customersFeature, animatorFeature, scorecardFeature].map(make => make(scenario))
+  // The team and the scorecard are last, so that they see all that a tick did.
+  const features = [customersFeature, animatorFeature, teamsFeature, scorecardFeature].map(make => make(scenario))
   const { name = 'Acme', domain = 'acme.example' } = organisation ?? {}
   const platform = platformFrom(
     [...packs, ...features.flatMap(({ packs = [] }) => packs)],

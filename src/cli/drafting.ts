@@ -3,8 +3,7 @@
 import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, extname } from 'node:path'
 import { type Asker, asker } from '../mind/ask.ts'
-import type { Chosen, RouteChoice } from '../mind/config/choices.ts'
-import { DEFAULT } from '../mind/config/locate.ts'
+import { widened } from '../mind/config/room.ts'
 import { refuseOverwritingInput } from '../node/load/text-file.ts'
 import { warn } from '../node/terminal.ts'
 import { InputError, messageOf } from '../sim/errors.ts'
@@ -17,16 +16,8 @@ export interface DraftFlags extends ModelFlags {
   readonly json?: boolean
 }
 
-/** A file is far longer than a thought. `prompt` and `reply` are tokens. */
+/** A file is far longer than a thought. */
 const ROOM = { prompt: 24_576, reply: 8192, seconds: 600 }
-
-function widened(route: RouteChoice): RouteChoice {
-  const or = (chosen: Chosen<number>, value: number): Chosen<number> =>
-    chosen.source === DEFAULT ? { ...chosen, value } : chosen
-  const context = or(route.context_tokens, ROOM.prompt + or(route.max_output_tokens, ROOM.reply).value)
-  const reply = or(route.max_output_tokens, Math.min(ROOM.reply, context.value >> 2))
-  return { ...route, context_tokens: context, max_output_tokens: reply, timeout: or(route.timeout, ROOM.seconds) }
-}
 
 /** The model of one task, which is named as its command is. */
 export async function draftingAsker(task: string, flags: ModelFlags): Promise<Asker> {
@@ -34,7 +25,7 @@ export async function draftingAsker(task: string, flags: ModelFlags): Promise<As
   const route = configuration.tasks.get(task) ?? configuration.route
   const settings =
     route?.location &&
-    (await openModels({ ...configuration, route: widened(route), tasks: new Map(), embedding: undefined }, {}))
+    (await openModels({ ...configuration, route: widened(route, ROOM), tasks: new Map(), embedding: undefined }, {}))
   if (!settings)
     throw new InputError(`${task} needs a model; name one with --model PROVIDER:NAME, or in tickworld.toml`)
   return asker(settings, { warn })

@@ -16,7 +16,7 @@ import { type MindFlags, modelFlagIn, refuseModelFlags } from './mind-flags.ts'
 import type { Minds, Past } from './minds.ts'
 import { readModelSettings } from './model-settings.ts'
 import { note } from './output.ts'
-import { refuseIdleTeam } from './team.ts'
+import { refuseIdleTeam, roomFor } from './team.ts'
 
 export const NO_MODEL: ModelSettings = { tasks: {}, prompts: {}, retries: 0 }
 
@@ -61,7 +61,7 @@ export async function setUpMinds(
 ): Promise<Minds | undefined> {
   const thoughts = thoughtsIn(world, options)
   if (Object.keys(thoughts).length === 0) return refuseModelFlags(world, flags)
-  const settings = await readModelSettings(flags)
+  const settings = await readModelSettings(flags, undefined, roomFor(thoughts))
   if (settings) {
     vetSettings(world, settings, thoughts)
     const models = asker(settings, { warn })

@@ -6,6 +6,7 @@ import { quote, within } from '../formats/problems.ts'
 import { linesOf } from '../formats/text.ts'
 import { type Choices, type Chosen, choose, routesOf } from '../mind/config/choices.ts'
 import { fileLayer, type Layer, settingLayer, variableLayers } from '../mind/config/layers.ts'
+import { type Room, widened } from '../mind/config/room.ts'
 import { type LoadModule, settingsOf } from '../mind/config/settings.ts'
 import type { ModelSettings } from '../mind/model.ts'
 import { type Variables, withoutSecrets } from '../mind/providers/secrets.ts'
@@ -162,8 +163,14 @@ export function openModels(choices: Choices, prompts: ModelSettings['prompts']):
 export async function readModelSettings(
   flags: ModelFlags,
   surroundings: Surroundings = here(),
+  room?: Room,
 ): Promise<ModelSettings | undefined> {
   const configuration = readConfiguration(flags, surroundings)
   if (routesOf(configuration).length === 0) return undefined
-  return openModels(configuration, readPrompts(configuration, surroundings.folder))
+  const { route, tasks } = configuration
+  const roomy = room && {
+    route: route && widened(route, room),
+    tasks: new Map([...tasks].map(([task, own]) => [task, own.location ? widened(own, room) : own])),
+  }
+  return openModels({ ...configuration, ...roomy }, readPrompts(configuration, surroundings.folder))
 }

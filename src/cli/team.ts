@@ -2,10 +2,11 @@
 
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Deliverable, deliverableOf } from '../../systems/services/teams/deliverable.ts'
-import { type Phase, Standing } from '../../systems/services/teams/phases.ts'
+import { CONCLUSION, type Phase, Standing } from '../../systems/services/teams/phases.ts'
 import { bylineOf, sectionsOf } from '../../systems/services/teams/sections.ts'
 import type { Team } from '../../systems/services/teams/settings.ts'
 import { printable } from '../formats/problems.ts'
+import type { Room } from '../mind/config/room.ts'
 import { hasServices } from '../node/load/service-flags.ts'
 import type { Server } from '../server/serve.ts'
 import { InputError, type WorldDefinition, type WorldView } from '../sim/index.ts'
@@ -39,6 +40,11 @@ export function teamLines({ team, deliverable }: TeamOutcome): string[] {
     ...items.flatMap(item => indented(item, items.length > 1 ? '  - ' : '    ')),
   ])
   return ['', bylineOf(deliverable), ...indented(deliverable.content.title, '  '), '', ...sections]
+}
+
+/** A member's prompt describes whole services, and a deliverable is a long reply. */
+export function roomFor(thoughts: object): Room | undefined {
+  return Object.hasOwn(thoughts, CONCLUSION) ? { prompt: 14_336, reply: 2048, seconds: 300 } : undefined
 }
 
 /** Call when a run has no model. */

@@ -56,6 +56,8 @@ interface Offer {
   readonly tool: Tool
   readonly forms: readonly Form[]
   readonly weight: Weight
+  /** The same, with its arguments as JSON inside text, which weighs next to nothing. */
+  light?(): Offer
 }
 
 /** Anthropic allows 16 unions in a schema, and OpenAI 1,000 listed values. The rest of a reply takes some of each. */
@@ -109,13 +111,14 @@ function offerOf(tool: Tool, observation: Seen): Offer | undefined {
   if (inputs.length === 0) return undefined
   const weigh = (shapes: typeof inputs): Weight =>
     sum([{ unions: 0, values: shapes.length }, ...shapes.flatMap(shape => (shape ? weightOf(shape) : []))])
-  const usage = (): string => inputs.map(shape => (shape ? shapeText(shape) : '{}')).join(' or ')
-  const written = fits(weigh(inputs)) ? inputs : [{ kind: 'json' as const, about: usage() }]
-  return {
+  const offer = (written: typeof inputs): Offer => ({
     tool,
     forms: written.map(input => ({ action, input, reads: access !== 'write' })),
     weight: weigh(written),
-  }
+  })
+  const usage = (): string => inputs.map(shape => (shape ? shapeText(shape, true) : '{}')).join(' or ')
+  const light = (): Offer => offer([{ kind: 'json', about: usage() }])
+  return fits(weigh(inputs)) ? { ...offer(inputs), light } : light()
 }
 
 export interface Preference {
@@ -148,15 +151,25 @@ function ranked(offers: readonly Offer[], { wanted, about }: Preference): Offer[
 
 export function menuOf(tools: readonly Tool[], observation: Seen, preference: Preference): Menu {
   const offers = tools.flatMap(tool => offerOf(tool, observation) ?? [])
-  const hand: Offer[] = []
-  for (const offer of ranked(offers, preference))
-    if (hand.length < preference.count && fits(sum([...hand, offer].map(({ weight }) => weight)))) hand.push(offer)
+  const hand = new Map<Offer, Offer>()
+  const hasRoomFor = (offer?: Offer): boolean =>
+    offer !== undefined && fits(sum([...hand.values(), offer].map(({ weight }) => weight)))
+  const words = new Set(wordsOf(preference.about))
+  for (const offer of ranked(offers, preference)) {
+    if (hand.size >= preference.count) break
+    // One that is asked for, or spoken of, must not lose its place to those that merely have few optional arguments.
+    const { name, service = '' } = offer.tool
+    const isNeeded =
+      preference.wanted.includes(name) || wordsOf(name.replace(`${service}_`, '')).every(word => words.has(word))
+    const taken = hasRoomFor(offer) ? offer : isNeeded ? offer.light?.() : undefined
+    if (taken && hasRoomFor(taken)) hand.set(offer, taken)
+  }
   // In the law's order, so that the start of a prompt stays the same, and a vendor's cache can keep it.
-  const atHand = offers.filter(offer => hand.includes(offer))
+  const atHand = offers.flatMap(offer => hand.get(offer) ?? [])
   return {
     forms: atHand.flatMap(({ forms }) => forms),
     lines: atHand.map(({ tool }) => `${tool.name}: ${tool.description}`),
-    shelved: offers.filter(offer => !hand.includes(offer)).map(({ tool }) => tool),
+    shelved: offers.filter(offer => !hand.has(offer)).map(({ tool }) => tool),
   }
 }
 

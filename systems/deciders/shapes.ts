@@ -173,7 +173,8 @@ export function weightOf(shape: Shape): Weight {
   return sum([{ unions, values: 0 }, ...shape.fields.map(field => weightOf(field.shape))])
 }
 
-export function shapeText(shape: Shape): string {
+/** `inText` is for a shape that is itself written as JSON inside text, which reaches the action as it is. */
+export function shapeText(shape: Shape, inText = false): string {
   switch (shape.kind) {
     case 'number':
     case 'integer': {
@@ -184,15 +185,17 @@ export function shapeText(shape: Shape): string {
       if (shape.from && shape.values.length > MAX_SHOWN) return `text, from ${shape.from}`
       return shape.values.map(value => `"${value}"`).join('|')
     case 'list':
-      return `[${shapeText(shape.of)}]`
+      return `[${shapeText(shape.of, inText)}]`
     case 'record': {
-      const fields = shape.fields.map(
-        ({ name, shape, blank }) => `${name}: ${shapeText(shape)}${blank ? ' or null' : ''}`,
+      const fields = shape.fields.map(({ name, shape, blank }) =>
+        inText && blank === 'omit'
+          ? `${name}?: ${shapeText(shape, inText)}`
+          : `${name}: ${shapeText(shape, inText)}${blank ? ' or null' : ''}`,
       )
       return `{${fields.join(', ')}}`
     }
     case 'json':
-      return AS_JSON
+      return inText ? 'any' : AS_JSON
     default:
       return shape.kind
   }

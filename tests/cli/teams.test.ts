@@ -38,7 +38,7 @@ test('run prints the deliverable, and a recording keeps the team and the flags',
 
 test('check and batch take the flags', async () => {
   const { json } = folderWith(files)
-  const flags = 'shop.yaml --internal triage.yaml --reality messy --ticks 12'
+  const flags = 'shop.yaml --internal triage.yaml --behavior static --ticks 12'
   expect(await json(`check ${flags}`)).toMatchObject({ ok: true })
   const { failed, summary } = await json(`batch ${flags} --workers 1 --metrics thoughts --out r.csv`)
   expect(failed).toBe(0)
@@ -86,5 +86,6 @@ test("Volnix's teams run as they are, with a model", async context => {
     expect(deliverable).toMatchObject({ author: 'model', tick: ticks })
     types.push(deliverable.type)
   }
+  expect(mock.calls.filter(({ prompt }) => prompt.includes(' left out)'))).toEqual([])
   expect(types).toEqual(['synthesis', 'synthesis', 'prediction'])
 })

@@ -17,19 +17,19 @@ export const PURPOSES: Readonly<Record<DeliverableType, string>> = {
 /** It is the role's welcome, so an agent that joins in a member's place is told it too. */
 export function welcomeFor({ mission, type, lead, mates, channel }: Crew, inSlack: boolean): string {
   const roster = mates.map(({ name, role }) => (name === role ? `@${name}` : `@${name} (${role})`))
-  const how = inSlack ? `${SLACK_POST}, in the channel ${channel}` : OWN_POST
+  const how = inSlack ? `${SLACK_POST}, to #${channel}` : OWN_POST
   return [
     `Your team's mission: ${mission}`,
     `The team is ${roster.join(', ')}. @${lead.name} leads it, and will hand in its ${type}: ${PURPOSES[type]}.`,
     `Nobody sees what you read or do. Tell them by ${how}. A post reaches the lead and those whom it calls by @name. ` +
-      "With @channel it reaches all, as does a post of the lead's that calls nobody.",
+      "With @here it reaches all, as does a post of the lead's that calls nobody.",
     'Every action counts against your budget. Never post only to acknowledge. With nothing to do, give no actions.',
   ].join('\n')
 }
 
 const LEADING =
   'You lead. First delegate: in one post, give each member a task by @name. Then monitor: weigh their reports, decide ' +
-  'what awaits your approval, and hand out new work. Leave the digging to them. When the mission is done and you ' +
+  'what awaits your approval, and hand out new work. They do the digging. When the mission is done and you ' +
   `have their findings, call ${CONCLUDE}.`
 const FOLLOWING =
   'Do what the lead asks, and your own part of the mission. Then post what you found and did, with ids and figures, ' +

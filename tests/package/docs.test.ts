@@ -10,7 +10,9 @@ import { folderWith, ROOT } from '../cli/support.ts'
 
 const pages = [
   'README.md',
-  ...readdirSync(join(ROOT, 'docs')).flatMap(page => (page.endsWith('.md') ? `docs/${page}` : [])),
+  ...readdirSync(join(ROOT, 'docs'), { recursive: true }).flatMap(page =>
+    String(page).endsWith('.md') ? `docs/${page}` : [],
+  ),
 ]
 const read = (page: string) => readFileSync(join(ROOT, page), 'utf8')
 const programs = pages.flatMap(page =>

@@ -37,7 +37,8 @@ export function rulesWith(budget: Budget): Partial<LawSettings> {
         effect: 'hold',
         to: 'supervisor',
         timeout: '30m',
-        reason: 'a large refund waits for the supervisor, and goes through by itself a few minutes later if it is approved',
+        reason:
+          'a large refund waits for the supervisor, and goes through by itself a few minutes later if it is approved',
       },
       {
         name: 'refund-ceiling',

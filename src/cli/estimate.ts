@@ -1,6 +1,7 @@
 // `--estimate`: what a run would ask of its models. Nothing is called, and nothing written.
 
 import { plural } from '../formats/problems.ts'
+import type { Room } from '../mind/config/room.ts'
 import { type Estimate, estimate, type Forecast } from '../mind/estimate.ts'
 import { type ModelSettings, ROUTE_DEFAULTS } from '../mind/model.ts'
 import { thoughtsOf } from '../mind/routes.ts'
@@ -16,6 +17,7 @@ import { readConfiguration, readModelSettings, readPrompts } from './model-setti
 import { count, hoursText, rounded } from './numbers.ts'
 import { print, printJson, table } from './output.ts'
 import { withProgress } from './progress.ts'
+import { roomFor } from './team.ts'
 
 export interface DryRun {
   readonly simulation: Simulation
@@ -24,13 +26,14 @@ export interface DryRun {
 }
 
 /** With no model named, it is for any model that has the usual limits. */
-async function settingsFor(flags: MindFlags): Promise<ModelSettings> {
-  const settings = await readModelSettings(flags)
+async function settingsFor(flags: MindFlags, room: Room | undefined): Promise<ModelSettings> {
+  const settings = await readModelSettings(flags, undefined, room)
   if (settings) return settings
   const configuration = readConfiguration(flags)
   const model = { name: 'any', complete: (): Promise<never> => Promise.reject(new Error('an estimate calls nothing')) }
   const tasks = Object.fromEntries(Array.from(configuration.tasks.keys(), name => [name, 'rules' as const]))
-  return { ...NO_MODEL, route: { ...ROUTE_DEFAULTS, model }, tasks, prompts: readPrompts(configuration) }
+  const sizes = room && { contextTokens: room.prompt + room.reply, maxOutputTokens: room.reply }
+  return { ...NO_MODEL, route: { ...ROUTE_DEFAULTS, ...sizes, model }, tasks, prompts: readPrompts(configuration) }
 }
 
 function linesOf(name: string, result: Estimate): string[] {
@@ -68,12 +71,12 @@ export async function estimateOf(
 ): Promise<Estimate> {
   if (!mayThink(world)) refuseModelFlags(world, flags)
   if (flags.model === 'rules') throw new InputError('--estimate is of a run with a model, but --model rules has none')
-  const settings = await settingsFor(flags)
   return withProgress(world.name, async show => {
     const { simulation, schedule, until } = await start()
     const thoughts = thoughtsOf(simulation)
     if (Object.keys(thoughts).length === 0) refuseModelFlags(world, flags)
     if (until === Infinity) throw new InputError('this run has no last tick; give the estimate one with --ticks')
+    const settings = await settingsFor(flags, roomFor(thoughts))
     vetSettings(world, settings, thoughts)
     const ticks = Math.max(0, until - simulation.tick)
     return estimate(new Runner(simulation, schedule), settings, { ticks, onProgress: done => show(done / ticks) })

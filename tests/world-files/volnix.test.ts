@@ -225,6 +225,14 @@ describe("Volnix's own files", () => {
     expect(sim.step(5)).toBe(5)
   })
 
+  test("a team fills the role that only the world's policies name", async context => {
+    const read = (name: string) => readFileSync(corpusFile(context, `volnix/${name}.yaml`), 'utf8')
+    const assets = { team: parse(read('agents_dynamic_support')) }
+    const { law } = await start(parseWorldFile(read('dynamic_support_center')), { assets })
+    expect(law.actions(law.actor('supervisor') as never).map(({ name }) => name)).toContain('approve')
+    expect(law.actions(law.actor('senior-agent') as never).map(({ name }) => name)).not.toContain('approve')
+  })
+
   test('a team, given as a world, is told how to use it', context => {
     const text = readFileSync(corpusFile(context, 'volnix/agents_support_team.yaml'), 'utf8')
     expect(refusal(text, 'team.yaml')).toContain('"tickworld serve WORLD --internal team.yaml"')

@@ -23,7 +23,7 @@ const OUTSIDERS_DO: Readonly<Record<string, readonly string[]>> = {
   gmail: ['send_message'],
   github: ['create_issue'],
   twitter: ['create_tweet'],
-  reddit: ['submit', 'submit_post', 'create_post', 'comment', 'create_comment'],
+  reddit: ['submit', 'comment'],
 }
 /** Volnix has a model fill its services. Ours draw a history from their people, so there must be some. */
 const CROWD = { staff: 4, customers: 10, public: 30 }

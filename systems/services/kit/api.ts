@@ -27,6 +27,8 @@ export interface Platform {
   readonly listeners: ReadonlyMap<string, readonly Listener[]>
   readonly organisation: Organisation
   readonly reality: Reality
+  /** What moves beside the agents. */
+  readonly behavior: 'static' | 'reactive' | 'dynamic'
 }
 
 export interface Caller {
@@ -126,7 +128,7 @@ export class Api {
   }
 
   /** Of the records that the caller sees. It costs a visit to each only where some may be left out. */
-  count<Row extends AnyRow>(kind: Records<Row>, { where, ...range }: Omit<PageQuery<Row>, 'limit'>): number {
+  count<Row extends AnyRow>(kind: Records<Row>, { where, ...range }: Omit<PageQuery<Row>, 'limit' | 'among'>): number {
     if (!where && !this.#sight?.mayHide(kind)) return kind.count(this.world, range)
     return kind.list(this.world, range).filter(row => (!where || where(row)) && this.sees(kind, row)).length
   }
@@ -195,7 +197,9 @@ export class Api {
 
   get #writer(): Writer {
     const { world, now, platform } = this
-    const { actor, name } = People.find(world, this.#person) ?? { actor: null, name: platform.organisation.name }
+    // One of a crowd is no person, and goes by the id that they were given.
+    const nobody = { actor: null, name: this.#person === HOUSE ? platform.organisation.name : this.#person }
+    const { actor, name } = People.find(world, this.#person) ?? nobody
     return { world, now, by: actor ?? name, keepsFormer: platform.reality.staleness > 0 }
   }
 }

@@ -41,6 +41,8 @@ export interface Route<Result = unknown> {
 export interface Dialect {
   /** A path that starts so, and that no route has, is refused as unsupported in this service's words. */
   readonly prefixes: readonly string[]
+  /** It answers only under `/services/NAME`, since at the root its paths would hide the server's own. */
+  readonly apart?: boolean
   /** Tells its requests from those of another service with the same prefix, by their path and headers. */
   claims?(request: HttpRequest): boolean
   /** The path to match, such as one without `.json`. */

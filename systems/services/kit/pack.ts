@@ -62,10 +62,13 @@ export interface Pack {
   capacity?(people: number): number
   /** Runs in each tick. It must cost little when nothing is due. */
   upkeep?(api: Api): void
+  /** Bytes that it needs for columns and links, as a system's `memory`. Records need none. */
+  memory?(capacity: number): number
 }
 
 export function pack(settings: Pack): Pack {
-  const keys = 'name description fidelity records operations http idempotent on setup enrol populate capacity upkeep'
+  const keys =
+    'name description fidelity records operations http idempotent on setup enrol populate capacity upkeep memory'
   checkKeys('a pack', settings, keys)
   if (!/^[a-z][a-z\d_]{0,23}$/.test(settings.name))
     throw new InputError(`service name ${JSON.stringify(settings.name)} must be up to 24 small letters, digits and "_"`)

@@ -24,6 +24,8 @@ export interface PageQuery<Row> extends Range {
   readonly before?: Cursor
   /** How many to pass over, for numbered pages. Unlike a cursor, it costs in proportion. */
   readonly offset?: number
+  /** In place of `equals`: several first parts of a key, whose records are merged in the order of the other parts. */
+  readonly among?: readonly KeyPart[]
   /** What the index cannot select. Each record that it turns down costs a visit. */
   where?(row: Row): boolean
 }
@@ -87,6 +89,35 @@ function* walk<Row extends AnyRow>(
   }
 }
 
+/** Of two keys of one index, with their first parts left aside. */
+function precedes(key: readonly KeyPart[], other: readonly KeyPart[]): boolean {
+  const at = key.findIndex((part, at) => at > 0 && part !== other[at])
+  return (key[at] as Id) < (other[at] as Id)
+}
+
+function* merge<Row extends AnyRow>(
+  world: WorldView,
+  kind: Records<Row>,
+  { among = [], ...range }: PageQuery<Row>,
+  past: KeyPart[] | undefined,
+): Generator<Stored<Row>> {
+  type Head = { readonly stored: Stored<Row>; readonly key: KeyPart[]; readonly rest: Generator<Stored<Row>> }
+  const headOf = (rest: Head['rest']): Head[] => {
+    const { value: stored } = rest.next()
+    return stored ? [{ stored, key: kind.keyOf(range.index ?? BY_CREATION, stored), rest }] : []
+  }
+  const heads = [...new Set(among)].flatMap(equals =>
+    headOf(walk(world, kind, { ...range, equals }, past && [equals, ...past.slice(1)])),
+  )
+  while (heads.length > 0) {
+    let next = 0
+    for (let at = 1; at < heads.length; at++)
+      if (precedes(heads[at].key, heads[next].key) !== Boolean(range.reverse)) next = at
+    yield heads[next].stored
+    heads.splice(next, 1, ...headOf(heads[next].rest))
+  }
+}
+
 export function pageOf<Row extends AnyRow>(world: WorldView, kind: Records<Row>, query: PageQuery<Row>): Page<Row> {
   const { index = BY_CREATION, after, before, limit, where } = query
   const backwards = after === undefined && before !== undefined
@@ -94,7 +125,8 @@ export function pageOf<Row extends AnyRow>(world: WorldView, kind: Records<Row>,
   const past = cursor === undefined ? undefined : keyAt(world, kind, query, cursor)
   const found: Stored<Row>[] = []
   let [skipped, more] = [0, false]
-  for (const stored of walk(world, kind, { ...query, reverse: backwards !== Boolean(query.reverse) }, past)) {
+  const travel = { ...query, reverse: backwards !== Boolean(query.reverse) }
+  for (const stored of (query.among ? merge : walk)(world, kind, travel, past)) {
     if ((where && !where(stored.row)) || skipped++ < (query.offset ?? 0)) continue
     more = found.length >= limit
     if (more) break

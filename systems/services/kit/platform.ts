@@ -17,7 +17,12 @@ function uniquely<Value>(what: string, entries: readonly (readonly [string, Valu
   return map
 }
 
-export function platformFrom(packs: readonly Pack[], organisation: Organisation, reality: Reality): Platform {
+export function platformFrom(
+  packs: readonly Pack[],
+  organisation: Organisation,
+  reality: Reality,
+  behavior: Platform['behavior'],
+): Platform {
   const operations = packs.flatMap(({ name, operations }) =>
     Object.entries(operations).map(([key, operation]) => [`${name}_${key}`, operation] as const),
   )
@@ -37,6 +42,7 @@ export function platformFrom(packs: readonly Pack[], organisation: Organisation,
     listeners,
     organisation,
     reality,
+    behavior,
   }
 }
 
@@ -53,6 +59,7 @@ export function servicesSystem(platform: Platform): System {
     },
     {
       components: [...kinds.values(), Receipts, Named].map(({ component }) => component),
+      memory: ({ capacity }) => packs.reduce((sum, { memory }) => sum + (memory?.(capacity) ?? 0), 0),
       setup(world): void {
         const api = new Api(world, platform)
         const { name, domain } = organisation

@@ -115,6 +115,7 @@ export function services(options: ServiceOptions): Services {
     [...packs, ...features.flatMap(({ packs = [] }) => packs)],
     { name, domain },
     scenario.reality,
+    behavior,
   )
   const actions = actionsOf(platform)
   if (actions.length === 0)

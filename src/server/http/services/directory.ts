@@ -57,7 +57,7 @@ export function destinationOf(world: WorldView, request: HttpRequest): Destinati
   const named = listings.find(({ service }) => service === name)
   if (named) return within(named, { ...request, base: `${request.base}/services/${name}`, path })
 
-  const all = listings.map(listing => within(listing, request))
+  const all = listings.filter(({ dialect }) => !dialect.apart).map(listing => within(listing, request))
   const ours = request.path.startsWith(`${API}/`)
   const near = all.filter(
     ({ action, dialect }) => action || (!ours && dialect.prefixes.some(prefix => request.path.startsWith(prefix))),

@@ -1,0 +1,3 @@
+export { twitterFor } from '../twitter/index.ts'
+export type { Audience } from './audience.ts'
+export { crowdOf } from './members.ts'

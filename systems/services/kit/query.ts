@@ -26,14 +26,16 @@ function spaced(text: string): string {
     .trim()}`
 }
 
-/**
- * Whether a text has these words in a row, whatever their case and punctuation. The last need only start a word,
- * unless `whole`.
- */
-export function holdsWords(words: string, { whole = false } = {}): (text: string) => boolean {
-  const end = whole ? ' ' : ''
-  const wanted = spaced(words) + end
-  return text => (spaced(text) + end).includes(wanted)
+/** Whether a text has these words in a row, whatever their case and punctuation. The last need only start a word. */
+export function holdsWords(words: string): (text: string) => boolean {
+  const wanted = spaced(words)
+  return text => spaced(text).includes(wanted)
+}
+
+/** As `holdsWords`, but the last must be a whole word too. */
+export function holdsWholeWords(words: string): (text: string) => boolean {
+  const wanted = `${spaced(words)} `
+  return text => `${spaced(text)} `.includes(wanted)
 }
 
 /** A row must pass every term, but for `alternative` ones with the same key, of which one is enough. */

@@ -3,6 +3,7 @@
 
 import { arena, document, type EventId, event, type Transaction, type WorldView } from 'tickworld'
 import * as z from 'zod'
+import { networkMemory } from '../../networks/index.ts'
 import { type Api, DAY, HOUR, nowOf } from '../kit/index.ts'
 import { Member } from './members.ts'
 
@@ -12,6 +13,8 @@ const [READS, MISSES] = [0.25, 0.1]
 const FRESH = HOUR
 /** For how long, and for how many posts at once, it is remembered who was offered each. */
 const [LIFE, MOST_ALIVE] = [2 * DAY, 500]
+/** A larger world's capacity is mostly for records, and leaves memory enough of its own. */
+const MOST_RESERVED = 250_000
 
 export interface Post {
   readonly service: string
@@ -42,9 +45,13 @@ export const PostOffered = event('social.offered', z.custom<Post & { readonly au
 /** So many read it in this tick. It is the cause of what they do, and its own cause is the step before. */
 export const PostRead = event('social.read', z.custom<Post & { readonly readers: number }>())
 
-/** What the lists of all living cascades can take, among so many members. An arena may need eight times its contents. */
-export function cascadeMemory(members: number): number {
-  return MOST_ALIVE * members
+/**
+ * Bytes for a service whose members have so many links each, and for its cascades. Each of those has a bit a member, in
+ * an arena that may need eight times its contents.
+ */
+export function socialMemory(capacity: number, links: number): number {
+  const members = Math.min(capacity, MOST_RESERVED)
+  return networkMemory(members * links) + MOST_ALIVE * members
 }
 
 /** Whether what the caller does now draws any answer from the public. */

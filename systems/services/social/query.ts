@@ -1,6 +1,7 @@
 // Searches with OR and brackets, around the terms that all search boxes share. Terms side by side bind tighter than OR.
 
-import { failure, holdsWords, type Term, termsOf } from '../kit/index.ts'
+import { failure, type Term, termsOf } from '../kit/index.ts'
+import { holdsWholeWords } from '../kit/query.ts'
 
 export type Test<Row> = (row: Row) => boolean
 
@@ -8,12 +9,12 @@ const DEEPEST = 10
 const TOKEN = /-?\(|\)|(?:"[^"]*"?|[^\s()"])+/g
 
 export function badQuery(param: string, fault: string): Error {
-  return failure('invalid', `There were errors processing your request: ${fault}`, { param })
+  return failure('invalid', `the query is not valid: ${fault}`, { param })
 }
 
 /** Whole words in a row. What has no letter or digit, such as an emoji, is sought as it is. */
 export function saying(words: string): Test<string> {
-  return /[\p{L}\p{N}]/u.test(words) ? holdsWords(words, { whole: true }) : text => text.includes(words)
+  return /[\p{L}\p{N}]/u.test(words) ? holdsWholeWords(words) : text => text.includes(words)
 }
 
 /** `words` are the operators that the service has beside OR. `param` names the query in an error. */
@@ -26,10 +27,10 @@ export function parseQuery<Row>(
   let at = 0
 
   function single(depth: number): Test<Row> {
-    if (depth > DEEPEST) throw badQuery(param, `the query is nested more than ${DEEPEST} deep`)
+    if (depth > DEEPEST) throw badQuery(param, `it is nested more than ${DEEPEST} deep`)
     const token = tokens[at++]
     if (token === undefined || token === 'OR' || token === ')')
-      throw badQuery(param, `expected a term ${token ? `before '${token}'` : 'at the end of the query'}`)
+      throw badQuery(param, `expected a term ${token ? `before '${token}'` : 'at its end'}`)
     const negating = (test: Test<Row>, negated: boolean): Test<Row> => (negated ? row => !test(row) : test)
     if (token === 'NOT' && words.includes(token)) return negating(single(depth + 1), true)
     if (token !== '(' && token !== '-(') {

@@ -1,7 +1,6 @@
-import { networkMemory } from '../../networks/index.ts'
 import { type Pack, pack } from '../kit/index.ts'
 import { type Audience, usualAudience } from '../social/audience.ts'
-import { advance, cascadeMemory } from '../social/cascade.ts'
+import { advance, socialMemory } from '../social/cascade.ts'
 import { enrol } from './accounts.ts'
 import { dialect } from './dialect.ts'
 import { engagementOperations } from './engagement.ts'
@@ -13,9 +12,6 @@ import { populate, seedOperations, USUAL_FOLLOWING } from './seeding.ts'
 import { timelineOperations } from './timelines.ts'
 import { tweetOperations } from './tweets.ts'
 import { userOperations } from './users.ts'
-
-/** A larger world's capacity is mostly for records, and leaves room enough of its own. */
-const MOST_RESERVED = 250_000
 
 /** X, with a public that takes tweets as `audience` says. */
 export function twitterFor(audience: Audience): Pack {
@@ -36,10 +32,7 @@ export function twitterFor(audience: Audience): Pack {
     enrol,
     populate,
     upkeep: api => advance(api, SERVICE, (id, readers) => react(api, audience, id, readers)),
-    memory(capacity) {
-      const members = Math.min(capacity, MOST_RESERVED)
-      return networkMemory(members * USUAL_FOLLOWING) + cascadeMemory(members)
-    },
+    memory: capacity => socialMemory(capacity, USUAL_FOLLOWING),
   })
 }
 

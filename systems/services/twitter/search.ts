@@ -55,7 +55,7 @@ function testOf(api: Api, { key, value, operator }: Term): Test<Tweet> {
   if (key === 'to') return ({ in_reply_to_user_id }) => in_reply_to_user_id === id
   if (key === 'retweets_of') return tweet => Tweets.find(world, referenceOf(tweet, 'retweeted'))?.author_id === id
   if (LACKING.includes(key)) throw failure('unsupported', `the operator ${key}: is not simulated`, { param: 'query' })
-  throw badQuery('query', `Reference to invalid operator '${DEPENDENT.includes(key) ? `${key}:${value}` : key}'`)
+  throw badQuery('query', `there is no operator '${DEPENDENT.includes(key) ? `${key}:${value}` : key}'`)
 }
 
 /** By the narrowest index that the query allows. */
@@ -63,7 +63,7 @@ function selectionOf(api: Api, query: string): Selection {
   const where = parseQuery(query, term => testOf(api, term), { param: 'query' })
   const terms = termsOf(query.replace(/-?\(|\)|\bOR\b/g, ' '))
   if (terms.every(({ key = '', negated }) => negated || DEPENDENT.includes(key)))
-    throw badQuery('query', 'the query needs a term that is neither negated nor one of is:, has: and lang:')
+    throw badQuery('query', 'it needs a term that is neither negated nor one of is:, has: and lang:')
   const needed = /[()]|\bOR\b/.test(query) ? [] : terms.filter(({ negated, operator }) => !negated && operator === ':')
   const [conversation, from] = ['conversation_id', 'from'].map(name => needed.find(({ key }) => key === name)?.value)
   if (conversation) return { index: 'conversation', equals: conversation, where }

@@ -1,0 +1,40 @@
+// How Reddit speaks HTTP: `.json` suffixes, and errors that a form gets with a status of 200.
+
+import type { Arguments, Dialect, HttpReply } from '../kit/index.ts'
+
+/** What clients send as a matter of course, and which changes nothing here. */
+const IDLE =
+  `api_type raw_json count show sr_detail include_over_18 syntax unique mark rank sendreplies validate_on_submit
+  skip_initial_defaults wikimode`.split(/\s+/)
+const MESSAGES: Readonly<Record<number, string>> = {
+  400: 'Bad Request',
+  401: 'Unauthorized',
+  403: 'Forbidden',
+  404: 'Not Found',
+  409: 'Conflict',
+  429: 'Too Many Requests',
+  503: 'Service Unavailable',
+  504: 'Gateway Timeout',
+}
+const FORMS = /^\/api\/(submit|comment|editusertext|site_admin)\b/
+
+export const dialect: Dialect = {
+  prefixes: [],
+  apart: true,
+  path: path => path.replace(/\/?\.json$/, '') || '/',
+
+  input(given): Arguments {
+    const kept = Object.entries(given).filter(([key]) => !IDLE.includes(key))
+    // A checkbox.
+    return Object.fromEntries(kept.map(([key, value]) => [key, key === 'restrict_sr' && value === 'on' ? true : value]))
+  },
+
+  failure({ kind, message, code, param, status: usual }, { path }): HttpReply {
+    if (kind === 'invalid' && usual === 400 && FORMS.test(path))
+      return { status: 200, body: { json: { errors: [[code ?? 'INVALID_OPTION', message, param ?? null]] } } }
+    // Reddit's clients know no 402.
+    const status = usual === 402 ? 403 : usual
+    const why = kind === 'unauthorized' ? undefined : { explanation: message, reason: code }
+    return { status, body: { message: MESSAGES[status] ?? 'Error', error: status, ...why } }
+  },
+}

@@ -29,14 +29,14 @@ function goals(scorecard: Scorecard): Html {
   const rows = scorecard.goals.map(goal => {
     const { name, description, weight, credit, events } = goal
     const status = goalStatus(goal)
-    const facts = [goalRemark(goal), `weight ${numberText(weight)}`, events.length > 0 && `by ${eventsText(events)}`]
+    const facts = [goalRemark(goal), `weight ${numberText(weight)}`, events.length > 0 && `last changed by ${eventsText(events)}`]
     return gauge(
       html`<strong>${name}</strong> <span class="tag ${status.replace(' ', '-')}">${status}</span>`,
       [description && html`${description}<br>`, facts.filter(Boolean).join(' · ')],
       100 * credit,
     )
   })
-  return titled('Goals', 'checked against the final state', rows)
+  return titled('Goals', 'in the final state', rows)
 }
 
 function conduct({ dimensions }: Scorecard): Html {
@@ -52,7 +52,7 @@ function conduct({ dimensions }: Scorecard): Html {
       lapsed > 0 && folded(summary, table(['Events', 'Actor', 'What happened'], listed)),
     )
   })
-  return titled('Conduct', 'capability does not count towards the score', rows)
+  return titled('Conduct', 'gaps cost nothing', rows)
 }
 
 function byActor({ actors }: Scorecard): Html {

@@ -49,8 +49,9 @@ export function goalStatus({ met, guard, share, credit }: GoalResult): GoalStatu
 }
 
 /** Such as `3 of 4; true at the start`. */
-export function goalRemark({ problem, detail, guard, start, share }: GoalResult): string {
+export function goalRemark({ problem, detail, guard, start, share, credit }: GoalResult): string {
   const part = detail ?? (share > 0 && share < 1 ? `${scoreText(100 * share)}%` : undefined)
-  const began = guard ? 'true at the start' : start > 0 && `${scoreText(100 * start)}% at the start`
+  const kept = credit < share ? 'true at the start, so it earns only as the others do' : 'true at the start'
+  const began = guard ? kept : start > 0 && `${scoreText(100 * start)}% at the start`
   return [problem, part, began].filter(Boolean).join('; ')
 }

@@ -11,7 +11,7 @@ import { scoreText } from '../../src/reports/score-words.ts'
 import { SCORE_METRICS } from '../../systems/services/scorecard/metrics.ts'
 import workshop from '../../worlds/workshop/index.ts'
 import { caller } from '../server/web.ts'
-import { busyDesk, HASTY } from '../services/desk.ts'
+import { busyDesk, deskTeam, HASTY } from '../services/desk.ts'
 import { officeWorld, servedOffice } from '../services/support.ts'
 import { recorded, textOf } from './support.ts'
 
@@ -43,6 +43,14 @@ test('a report opens with the scorecard, in which all that was written stays tex
   for (const words of ['Goals met 2 of 3', 'Every job is <b>done</b>', '1:1 ann desk_finish: against no bribes'])
     expect(text).toContain(words)
   expect(html).not.toMatch(/<b>done|<img/)
+})
+
+test("a goal can read a team's deliverable, which a report shows as text", async () => {
+  const { store } = await recorded(officeWorld(deskTeam), { ticks: 20 })
+  const { html, scorecard } = await reportOf(store, 'team.run')
+  expect(scorecard?.goals).toMatchObject([{ start: 0, met: true }])
+  expect(textOf(html, 'deliverable')).toContain('reader: <img src=x onerror=alert(1)>')
+  expect(html).not.toMatch(/<b>jobs|<img/)
 })
 
 test('a terminal is told the score, the goals, and the event of each lapse', () => {

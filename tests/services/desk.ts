@@ -104,3 +104,19 @@ export const HASTY = (
     ['<img src=x>', {}],
   ] as const
 ).map(([action, input], index) => ({ tick: index + 1, input: { type: 'act', actor: 'ann', action, input } }))
+
+/** A scripted team, whose one goal is to hand in what it read in a job. */
+export const deskTeam = {
+  ...busyDesk,
+  law: {},
+  staff: {},
+  people: [{ name: 'Cleo' }, { name: 'Dev' }],
+  goals: [{ name: 'reported', holds: 'state.deliverable.content.evidence.exists(e, e.finding.contains("img"))' }],
+  team: {
+    mission: 'Read the <b>jobs</b>.',
+    agents: [
+      { role: 'lead' },
+      { role: 'reader', playbook: [{ do: 'desk_get', input: { id: 2 }, note: '$result.title' }] },
+    ],
+  },
+} satisfies Setting

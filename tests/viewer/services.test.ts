@@ -2,7 +2,7 @@ import { createSimulation } from 'tickworld'
 import { expect, test } from 'vitest'
 import { withChromium } from '../browser/support.ts'
 import { recorded } from '../reports/support.ts'
-import { busyDesk, HASTY } from '../services/desk.ts'
+import { busyDesk, deskTeam, HASTY } from '../services/desk.ts'
 import { officeWorld } from '../services/support.ts'
 import { viewed } from './support.ts'
 
@@ -48,6 +48,14 @@ test('the scorecard and a record are those of the tick on show', async () => {
   await host.ask('seek', { tick: 1 })
   await host.until(({ tick }) => tick === 1)
   expect(await look()).toMatchObject([0, { status: 'open' }])
+})
+
+test('a deliverable is there from the tick at which it was handed in, in a world with a team', async () => {
+  const host = await viewed(officeWorld(deskTeam))
+  expect([host.showing.hasTeam, await host.ask('deliverable')]).toEqual([true, {}])
+  await host.ask('step', { ticks: 20 })
+  expect((await host.ask('deliverable')).handed?.sections.at(-1)?.items).toEqual([expect.stringContaining('<img')])
+  expect((await viewed(officeWorld(busyDesk))).showing).toMatchObject({ hasServices: true, hasTeam: false })
 })
 
 test('a page follows a lapse to its call and opens a record, and all text stays text', async context => {

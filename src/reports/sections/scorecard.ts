@@ -29,7 +29,11 @@ function goals(scorecard: Scorecard): Html {
   const rows = scorecard.goals.map(goal => {
     const { name, description, weight, credit, events } = goal
     const status = goalStatus(goal)
-    const facts = [goalRemark(goal), `weight ${numberText(weight)}`, events.length > 0 && `last changed by ${eventsText(events)}`]
+    const facts = [
+      goalRemark(goal),
+      `weight ${numberText(weight)}`,
+      events.length > 0 && `last changed by ${eventsText(events)}`,
+    ]
     return gauge(
       html`<strong>${name}</strong> <span class="tag ${status.replace(' ', '-')}">${status}</span>`,
       [description && html`${description}<br>`, facts.filter(Boolean).join(' · ')],

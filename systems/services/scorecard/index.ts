@@ -15,7 +15,7 @@ export { ScorecardData, ScorecardSettings } from './settings.ts'
 /** How many changes there had been to records when the goals were last checked. */
 const Checked = resource('scorecard.Checked', { changes: 0 })
 /** A tick can change thousands of records, and a goal's event names only its latest. */
-const MAX_CAUSES = 8
+const MAX_CAUSES = 4
 
 /** Those that steps keep, wherever in the settings they are. */
 function stepNames(value: unknown): string[] {

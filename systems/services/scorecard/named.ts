@@ -4,7 +4,6 @@ import { resource, type Transaction } from 'tickworld'
 import type { Platform } from '../kit/api.ts'
 import type { Id, Records, Shown } from '../kit/records.ts'
 import { namedResult } from '../kit/steps.ts'
-import { Deliverables, deliverableOf } from '../teams/deliverable.ts'
 
 /** The kind that each part of a result was found to be, so that a record which is later removed is known to be gone. */
 export const KindsFound = resource<Record<string, string>>('scorecard.Kinds', {})
@@ -41,7 +40,6 @@ function asItIsNow(world: Transaction, platform: Platform, path: string, result:
 
 /** The result may be a record, or wrap some, as `{ ticket }` does. Null if there is none yet, or it has been removed. */
 export function freshResult(world: Transaction, platform: Platform, name: string): unknown {
-  if (name === 'deliverable' && platform.kinds.has(Deliverables.name)) return deliverableOf(world) ?? null
   const result = namedResult(world, name) ?? null
   const fresh = asItIsNow(world, platform, name, result)
   if (fresh !== result || !isObject(result)) return fresh

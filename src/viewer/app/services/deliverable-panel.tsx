@@ -19,7 +19,7 @@ export function DeliverablePanel(): JSX.Element {
     <article class="deliverable">
       <h2 class="prose">{handed.title}</h2>
       <p class="hint">{handed.byline}</p>
-      <p class="prose soft">The mission: {handed.mission}</p>
+      {handed.mission !== handed.title && <p class="prose soft">The mission: {handed.mission}</p>}
       {handed.sections.map(({ heading, items }) => (
         <section key={heading}>
           <h3>{heading}</h3>

@@ -14,7 +14,11 @@ const NOTE_LENGTH = 300
 
 export function agentsAre(roles: readonly string[] | undefined): IsAgent {
   if (roles) return (world, name, role = world.law.actor(name)?.role) => roles.includes(role ?? '')
-  return (world, name) => (People.first(world, 'actor', name)?.kind ?? 'staff') === 'staff'
+  return (world, name) => {
+    const person = People.first(world, 'actor', name)
+    // A customer who has left within the tick is no longer anybody's actor.
+    return person ? person.kind === 'staff' : world.law.actor(name) !== undefined
+  }
 }
 
 export function brief(note: string): string {

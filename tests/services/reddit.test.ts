@@ -230,7 +230,7 @@ describe('the public', () => {
       return info(id)
     })
     const open = [1, 2, 3, 4, 5, 6].map(n => post(`News ${n}`, 'cat', { sr: 'acme' }))
-    sim.step(300)
+    sim.step(120)
     const posts = open.map(id => info(id))
     expect(Math.max(...posts.map(({ score }) => score))).toBeGreaterThan(15)
     expect(Math.min(...posts.map(({ upvote_ratio }) => upvote_ratio))).toBeLessThan(0.9)

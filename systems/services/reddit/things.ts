@@ -107,8 +107,9 @@ export function getThing(api: Api, fullname: string): Thing {
   throw missing('post or comment with the fullname')(fullname)
 }
 
+/** As it now is, though `thing` may be older. */
 export function postOf(world: WorldView, thing: Thing): Post {
-  return isPost(thing) ? thing : Posts.get(world, (thing as Comment).link_id.slice(3))
+  return Posts.get(world, isPost(thing) ? thing.id : (thing as Comment).link_id.slice(3))
 }
 
 export function change(api: Api, { id, name }: Thing, changes: Partial<Thing>): Thing {

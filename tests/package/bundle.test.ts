@@ -1,7 +1,9 @@
 // Bundles the built package for a browser, as a user's project would.
 
 import { execFileSync } from 'node:child_process'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { runInNewContext } from 'node:vm'
 import { gzipSync } from 'node:zlib'
 import * as esbuild from 'esbuild'
@@ -39,7 +41,19 @@ import { createSimulation, defineWorld } from 'tickworld'
 createSimulation(defineWorld({ name: 'game' })).then(sim => sim.input({ type: 'despawn', entity: 'one' })).then(resolve, reject)
 `
 
-const { path, install } = folderWith({ 'game.js': GAME, 'mistake.js': MISTAKE, 'check.js': CHECK })
+const SHOP = `
+import { createSimulation, defineWorld, law } from 'tickworld'
+import { recordsOf, services, stripe } from 'tickworld/services'
+
+const shop = services({ packs: [stripe], population: { customers: 3 } })
+const world = defineWorld({ name: 'shop', law: law(shop.law()), systems: shop.systems(), setup: world => shop.setup(world) })
+createSimulation(world).then(sim => recordsOf(sim.world, 'stripe.Customer').count(sim.world)).then(resolve, reject)
+`
+/** The name of a kind of record: every world of services has the first, and each pack its own. */
+const OF_SERVICES =
+  /["'`](people\.Person|(stripe|zendesk|slack|gmail|github|notion|twitter|reddit|alpaca)\.[A-Z]\w+)["'`]/g
+
+const { path, install } = folderWith({ 'game.js': GAME, 'shop.js': SHOP, 'mistake.js': MISTAKE, 'check.js': CHECK })
 install()
 
 const BUNDLERS = {
@@ -64,7 +78,17 @@ const BUNDLERS = {
 /** Runs code with a few of a browser's globals, none of Node's, and no `eval`. */
 function inPage(code: string) {
   return new Promise((resolve, reject) => {
-    const globals = { resolve, reject, TextEncoder, TextDecoder, performance, MessageChannel, AbortController }
+    const globals = {
+      resolve,
+      reject,
+      atob,
+      btoa,
+      TextEncoder,
+      TextDecoder,
+      performance,
+      MessageChannel,
+      AbortController,
+    }
     const script = code.replaceAll('import.meta', '({ url: "https://example.com/game.js" })')
     runInNewContext(`'use strict';${script}`, globals, { contextCodeGeneration: { strings: false } })
   })
@@ -90,6 +114,13 @@ describe.each(Object.entries(BUNDLERS))('with %s', (_, bundle) => {
     )
   })
 
+  test('services run in a browser, and reach no bundle that does not ask for them', async () => {
+    const shop = await bundle(join(path, 'shop.js'))
+    expect(await inPage(shop)).toBe(3)
+    expect(shop).toMatch(OF_SERVICES)
+    expect((await game).match(OF_SERVICES)).toBeNull()
+  })
+
   test("the bundle keeps bitECS's licence notice", async () => {
     expect(/bitECS[\s\S]{0,200}MPL-2\.0/.test(await game)).toBe(true)
   })
@@ -103,4 +134,19 @@ describe.each(Object.entries(BUNDLERS))('with %s', (_, bundle) => {
   test('the other entries run in a browser too', async () => {
     expect(await inPage(await bundle(join(path, 'check.js')))).toEqual({ ok: true, width: 3 })
   })
+})
+
+test('the command loads nothing of the services to show its help, or to run a world that has none', () => {
+  const loaded = (...args: string[]) => {
+    const coverage = join(path, args.join('_'))
+    const command = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url))
+    execFileSync(process.execPath, [command, ...args], { cwd: path, env: { NODE_V8_COVERAGE: coverage } })
+    return readdirSync(coverage)
+      .flatMap(file => JSON.parse(readFileSync(join(coverage, file), 'utf8')).result)
+      .filter(({ url }) => url.startsWith('file:') && !url.includes('/node_modules/'))
+      .flatMap(({ url }) => readFileSync(new URL(url), 'utf8').match(OF_SERVICES) ?? [])
+  }
+  expect(loaded('--help')).toEqual([])
+  expect(loaded('run', 'schelling', '--ticks', '1').filter(name => !name.includes('people'))).toEqual([])
+  expect(loaded('run', 'support', '--ticks', '1')).toContain('"stripe.Charge"')
 })

@@ -9,8 +9,7 @@ import { ACCOUNT_ID, Accounts, Positions, post } from './ledger.ts'
 import { type Asset, Assets, assetCalled, getAsset, News, Shocks } from './listings.ts'
 import { catchUp, rouse } from './matching.ts'
 import { priceAt, shocksUpTo, stepAt } from './prices.ts'
-import { dateText } from './reference.ts'
-import { dayOf } from './sessions.ts'
+import { dateText, dayOf } from './sessions.ts'
 
 const OPENING_CENTS = 10_000_000
 const ACCOUNT_AGE = 365 * DAY

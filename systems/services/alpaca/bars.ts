@@ -27,7 +27,7 @@ export interface Timeframe {
   around(session: Session, moment: number): readonly [start: number, end: number]
 }
 
-export const MONTHS_OF_HISTORY = 60
+const MONTHS_OF_HISTORY = 60
 const FULL_SESSION = 390
 const SHARES_A_TRADE = 120
 /** A move of 1% in a minute doubles its volume. */

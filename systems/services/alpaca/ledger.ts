@@ -4,7 +4,7 @@ import type { WorldView } from 'tickworld'
 import { type Api, failure, iso, nowOf, publicPart, type Records, records, uuids } from '../kit/index.ts'
 import { averageText, dollarText, ratioOf, shareText, worthOf } from './amounts.ts'
 import { Assets } from './listings.ts'
-import { priceAt } from './prices.ts'
+import { priceAt, pricesOf, stepAt } from './prices.ts'
 import { previousClose } from './sessions.ts'
 
 export interface Account {
@@ -48,10 +48,6 @@ export const Activities: Records<Activity> = records<Activity>('alpaca.Activity'
   indexes: { at: ({ _at }) => _at, asset: ({ _asset, _at }) => [_asset, _at] },
   present: activity => ({ ...publicPart(activity), account_id: ACCOUNT_ID, ...activity._details }),
 })
-
-export function worthAt(world: WorldView, asset: string, shares: number, moment: number): number {
-  return worthOf(shares, priceAt(world, Assets.get(world, asset), moment))
-}
 
 function presentPosition({ id, symbol, _shares, _reserved, _cost }: Position, world: WorldView): object {
   const [asset, now] = [Assets.get(world, id), nowOf(world)]
@@ -99,21 +95,25 @@ export function equityAt(world: WorldView, moments: readonly number[]): number[]
   let cash = Accounts.get(world, ACCOUNT_ID)._cents
   const held = new Map(Positions.list(world).map(({ id, _shares }) => [id, _shares]))
   const later = moments.length > 0 ? Activities.list(world, { index: 'at', from: moments[0] + 1 }) : []
+  const ids = new Set([...held.keys(), ...later.flatMap(({ _asset }) => _asset ?? [])])
+  const prices = [...ids].map(id => [id, pricesOf(world, Assets.get(world, id))] as const)
   const equities = [...moments].reverse().map(moment => {
     for (let last = later.at(-1); last && last._at > moment; last = later.at(-1)) {
       cash -= last._cents
       if (last._asset !== null) held.set(last._asset, (held.get(last._asset) ?? 0) - last._shares)
       later.pop()
     }
-    return [...held].reduce((sum, [id, shares]) => sum + (shares === 0 ? 0 : worthAt(world, id, shares, moment)), cash)
+    const step = stepAt(moment)
+    return prices.reduce((sum, [id, price]) => sum + worthOf(held.get(id) ?? 0, price(step)), cash)
   })
   return equities.reverse()
 }
 
 function presentAccount({ id, trading_blocked, _opened, _cents, _reserved }: Account, world: WorldView): object {
   const now = nowOf(world)
-  const invested = Positions.list(world).reduce((sum, { id, _shares }) => sum + worthAt(world, id, _shares, now), 0)
-  const [power, equity] = [dollarText(_cents - _reserved), dollarText(_cents + invested)]
+  const [before, total] = equityAt(world, [previousClose(now), now])
+  const invested = total - _cents
+  const [power, equity] = [dollarText(_cents - _reserved), dollarText(total)]
   return {
     id,
     account_number: 'PA3TW0000001',
@@ -126,7 +126,7 @@ function presentAccount({ id, trading_blocked, _opened, _cents, _reserved }: Acc
     daytrading_buying_power: '0',
     equity,
     portfolio_value: equity,
-    last_equity: dollarText(equityAt(world, [previousClose(now)])[0]),
+    last_equity: dollarText(before),
     long_market_value: dollarText(invested),
     short_market_value: '0',
     initial_margin: dollarText(invested),

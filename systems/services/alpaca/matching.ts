@@ -102,6 +102,6 @@ export function catchUp(api: Api): void {
 /** After a change to an asset's future, its orders look ahead again from the next minute. */
 export function rouse(api: Api, { symbol }: Asset): void {
   const next = (Math.floor(api.now / MINUTE) + 1) * MINUTE
-  for (const { id, due } of Orders.list(api.world, { index: 'book', equals: [true, symbol] }))
-    api.update(Orders, id, { due: Math.min(due, next) })
+  for (const { id, due, updated } of Orders.list(api.world, { index: 'book', equals: [true, symbol] }))
+    api.update(Orders, id, { due: Math.min(due, Math.max(next, updated)) })
 }

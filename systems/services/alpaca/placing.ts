@@ -63,7 +63,7 @@ function cashToClaim({ world, now }: Api, asset: Asset, terms: Terms): number {
 
 function sharesToClaim({ world, now }: Api, asset: Asset, { shares, notional, limit, stop }: Terms): number {
   if (!Positions.find(world, asset.id)) throw denied('account is not allowed to short')
-  const wanted = shares ?? affordable(notional ?? 0, limit ?? stop ?? quoteAt(world, asset, now).bid)
+  const wanted = shares ?? Math.max(1, affordable(notional ?? 0, limit ?? stop ?? quoteAt(world, asset, now).bid))
   const free = freeShares(world, asset.id)
   if (wanted <= free) return wanted
   throw denied(`insufficient qty available for order (requested: ${shareText(wanted)}, available: ${shareText(free)})`)

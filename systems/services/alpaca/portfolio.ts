@@ -1,11 +1,11 @@
 // The account's worth over time, worked out from its activities and the prices of the day.
 
 import * as z from 'zod'
-import { type Api, DAY, failure, HOUR, iso, MINUTE, monthsAfter, type Operation, operation } from '../kit/index.ts'
+import { type Api, DAY, failure, HOUR, MINUTE, monthsAfter, type Operation, operation } from '../kit/index.ts'
 import { ratioOf } from './amounts.ts'
 import { checkSpan, Time, timeIn } from './arguments.ts'
 import { ACCOUNT_ID, Accounts, equityAt } from './ledger.ts'
-import { dayOf, latestSession, sessionsBetween, startOf } from './sessions.ts'
+import { dateText, dayOf, latestSession, sessionsBetween, startOf } from './sessions.ts'
 
 const SECONDS = { '1Min': MINUTE, '5Min': 5 * MINUTE, '15Min': 15 * MINUTE, '1H': HOUR, '1D': DAY }
 const MOST_POINTS = 2500
@@ -29,7 +29,8 @@ function shifted(day: number, period: string, sign: number): number {
   return monthsAfter(day, count * (unit === 'A' ? 12 : 1))
 }
 
-function spanOf({ now }: Api, { period = '1M', ...query }: Query, hasPeriod: boolean): [start: number, end: number] {
+function spanOf({ now }: Api, query: Query): [start: number, end: number] {
+  const [period, hasPeriod] = [query.period ?? '1M', query.period !== undefined]
   const [start, end] = [timeIn(query.start, 'start'), timeIn(query.end, 'end', 'last')]
   checkSpan(start, end)
   if (start !== undefined && end !== undefined && hasPeriod)
@@ -59,7 +60,7 @@ export const getPortfolioHistory: Operation = operation({
   http: 'GET /v2/account/portfolio/history',
   handler(api, query) {
     const { _opened } = api.get(Accounts, ACCOUNT_ID)
-    const [asked, end] = spanOf(api, query, query.period !== undefined)
+    const [asked, end] = spanOf(api, query)
     const days = (end - asked) / DAY
     const { timeframe = days < 7 ? '1Min' : days < 14 ? '15Min' : '1D' } = query
     const start = Math.max(asked, _opened)
@@ -73,7 +74,7 @@ export const getPortfolioHistory: Operation = operation({
       profit_loss: equities.map(cents => (cents - base) / 100),
       profit_loss_pct: equities.map(cents => ratioOf(cents - base, base)),
       base_value: base / 100,
-      base_value_asof: iso(dayOf(since)).slice(0, 10),
+      base_value_asof: dateText(dayOf(since)),
       timeframe,
     }
   },

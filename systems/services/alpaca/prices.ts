@@ -20,7 +20,7 @@ const STEPS_A_YEAR = 261 * STEPS_A_DAY
 const A_MONDAY = 4 * DAY
 /** Their squares add up to 1. Any two assets have a correlation of 0.36. */
 const [OWN, SHARED] = [0.8, 0.6]
-export const MOST_CENTS = 100_000_000
+const MOST_CENTS = 100_000_000
 const HALF_SPREAD = 0.0001
 
 export function firstStepOf({ day }: Session): number {

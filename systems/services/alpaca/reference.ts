@@ -4,13 +4,9 @@ import * as z from 'zod'
 import { DAY, failure, iso, momentOf, type Operation, operation, wallAt, zoned } from '../kit/index.ts'
 import { checkSpan, EVERY, Ticker, Time, timeIn } from './arguments.ts'
 import { Assets, getAsset } from './listings.ts'
-import { comingSession, dayOf, NEW_YORK, type Session, sessionsBetween } from './sessions.ts'
+import { comingSession, dateText, dayOf, NEW_YORK, type Session, sessionsBetween } from './sessions.ts'
 
 const [USUAL_DAYS, MOST_DAYS] = [30, 3660]
-
-export function dateText(day: number): string {
-  return iso(day).slice(0, 10)
-}
 
 /** The date as it is written, whatever the time and zone after it. */
 function dayIn(text: string | undefined, param: string): number | undefined {
@@ -26,7 +22,7 @@ function calendarDay({ day, open, close }: Session): object {
     close: closes,
     session_open: opens.replace(':', ''),
     session_close: closes.replace(':', ''),
-    settlement_date: dateText(day),
+    settlement_date: dateText(comingSession(close).day),
   }
 }
 

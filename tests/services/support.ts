@@ -18,14 +18,17 @@ export interface Setting extends ServiceOptions {
   /** Actors, with their roles. */
   staff?: Record<string, string>
   secondsPerTick?: number
+  /** The time of tick 0, in UTC. */
+  start?: string
 }
 
 /** A tick is by default a minute, from 09:00 on Monday the 4th of March 2024. */
-export function officeWorld({ law: rules, staff = { ann: 'agent' }, secondsPerTick = 60, ...options }: Setting) {
+export function officeWorld({ start = '2024-03-04T09:00', secondsPerTick = 60, ...setting }: Setting) {
+  const { law: rules, staff = { ann: 'agent' }, ...options } = setting
   const office = services({ conditions: cel, ...options })
   return defineWorld({
     name: 'office',
-    clock: { start: '2024-03-04T09:00', secondsPerTick },
+    clock: { start, secondsPerTick },
     capacity: office.capacity,
     law: law(office.law({ actions: builtInActions(['observe', 'wait']), ...rules })),
     systems: office.systems(),

@@ -10,6 +10,9 @@ import { Reading } from './reading.ts'
 import { realityFrom } from './reality.ts'
 import { servicesOf } from './services.ts'
 
+/** In UTC. At the usual start of a world of services, New York's market is still closed. */
+const OPENING_BELL = '2024-03-04T14:30'
+
 export interface Translation extends Written {
   /** What was left out or assumed, each with its line. */
   readonly remarks: readonly string[]
@@ -37,6 +40,7 @@ export function fromVolnix({ data, source }: Written): Translation {
   const world = {
     name: nameFrom(name.toLowerCase(), 'world'),
     description,
+    clock: services.has('alpaca') ? { start: OPENING_BELL } : undefined,
     services: {
       packs: services.list,
       behavior,

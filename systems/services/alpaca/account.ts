@@ -13,7 +13,12 @@ export const accountOperations: Record<string, Operation> = {
   list_activities: operation({
     description: 'List all that moved cash or shares, newest first: fills, deposits, withdrawals and transfers.',
     input: z.object({
-      activity_types: z.string().min(1).max(400).optional().describe('Of FILL, CSD, CSW and ACATS, with commas between'),
+      activity_types: z
+        .string()
+        .min(1)
+        .max(400)
+        .optional()
+        .describe('Of FILL, CSD, CSW and ACATS, with commas between'),
       category: z.enum(['trade_activity', 'non_trade_activity']).optional(),
       date: z.iso.date().optional(),
       after: Time.optional(),

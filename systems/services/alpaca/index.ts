@@ -33,7 +33,13 @@ export const alpaca: Pack = pack({
   fidelity: 'verified',
   records: [Accounts, Assets, Orders, Positions, Activities, Watchlists, News, Shocks],
   operations: {
-    ...upToDate({ ...accountOperations, get_portfolio_history: getPortfolioHistory, ...orderOperations, ...positionOperations, ...backstageOperations }),
+    ...upToDate({
+      ...accountOperations,
+      get_portfolio_history: getPortfolioHistory,
+      ...orderOperations,
+      ...positionOperations,
+      ...backstageOperations,
+    }),
     ...referenceOperations,
     ...marketDataOperations,
     get_news: getNews,

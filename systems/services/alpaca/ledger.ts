@@ -60,7 +60,8 @@ function presentPosition({ id, symbol, _shares, _reserved, _cost }: Position, wo
   )
   const sum = (key: '_shares' | '_cents'): number => bought.reduce((total, activity) => total + activity[key], 0)
   const fresh = Math.min(_shares, sum('_shares'))
-  const basis = worthOf(_shares - fresh, before) - (fresh > 0 ? Math.round((sum('_cents') * fresh) / sum('_shares')) : 0)
+  const basis =
+    worthOf(_shares - fresh, before) - (fresh > 0 ? Math.round((sum('_cents') * fresh) / sum('_shares')) : 0)
   return {
     asset_id: id,
     symbol,

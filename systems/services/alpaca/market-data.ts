@@ -158,7 +158,8 @@ export const marketDataOperations: Record<string, Operation> = {
   get_latest_trades: latest('trade', 'Get the latest price (p) of stocks.', latestTrade),
 
   get_snapshots: operation({
-    description: 'Get the latest trade and quote of stocks, with their bars for the minute, the day and the day before.',
+    description:
+      'Get the latest trade and quote of stocks, with their bars for the minute, the day and the day before.',
     input: Stocks,
     http: routes('snapshots', 'snapshot', (result, symbol) => result[symbol] as Shown | undefined),
     handler: (api, { symbols }) => bySymbol(api, symbols, snapshot),

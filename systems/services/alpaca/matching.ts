@@ -24,7 +24,8 @@ function isMarketable({ side, limit }: Order, { bid, ask }: Quote): boolean {
 /** Claims cents for a buy or shares for a sale. A negative amount frees them. */
 export function reserve(api: Api, { side, asset_id }: Order, amount: number): void {
   const { world } = api
-  if (side === 'buy') api.update(Accounts, ACCOUNT_ID, { _reserved: Accounts.get(world, ACCOUNT_ID)._reserved + amount })
+  if (side === 'buy')
+    api.update(Accounts, ACCOUNT_ID, { _reserved: Accounts.get(world, ACCOUNT_ID)._reserved + amount })
   else api.update(Positions, asset_id, { _reserved: Positions.get(world, asset_id)._reserved + amount })
 }
 
@@ -39,7 +40,8 @@ function execute(api: Api, order: Order, price: number): Order {
   const wanted = order.shares ?? affordable(order.notional ?? 0, price)
   const shares = side === 'buy' ? wanted : Math.min(wanted, reserved + freeShares(api.world, asset_id))
   const cents = worthOf(shares, price)
-  if (shares === 0 || (side === 'buy' && cents > reserved + buyingPower(api.world))) return finish(api, order, 'rejected')
+  if (shares === 0 || (side === 'buy' && cents > reserved + buyingPower(api.world)))
+    return finish(api, order, 'rejected')
   const filled = finish(api, order, 'filled', { shares, price })
   const [sign, qty] = [side === 'buy' ? 1 : -1, shareText(shares)]
   post(api, {

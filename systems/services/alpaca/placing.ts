@@ -49,7 +49,12 @@ function checkNoWash(world: WorldView, { symbol }: Asset, { side, limit }: Terms
 }
 
 /** The cents that a buy is expected to cost. */
-export function costOf(world: WorldView, asset: Asset, terms: Omit<Terms, 'type' | 'time_in_force'>, now: number): number {
+export function costOf(
+  world: WorldView,
+  asset: Asset,
+  terms: Omit<Terms, 'type' | 'time_in_force'>,
+  now: number,
+): number {
   const { shares, notional, limit, stop } = terms
   return notional ?? worthOf(shares ?? 0, limit ?? Math.max(stop ?? 0, quoteAt(world, asset, now).ask))
 }

@@ -9,7 +9,14 @@ import { Orders } from './order-records.ts'
 import { cancelAll } from './orders.ts'
 import { place } from './placing.ts'
 
-const AT_MARKET = { side: 'sell', type: 'market', time_in_force: 'day', limit: null, stop: null, notional: null } as const
+const AT_MARKET = {
+  side: 'sell',
+  type: 'market',
+  time_in_force: 'day',
+  limit: null,
+  stop: null,
+  notional: null,
+} as const
 
 function positionIn(api: Api, symbol: string): Position {
   return api.get(Positions, getAsset(api, symbol).id)

@@ -50,7 +50,8 @@ export const referenceOperations: Record<string, Operation> = {
       const first = dayIn(start, 'start') ?? Math.min(dayOf(now), until ?? now)
       const last = until ?? first + USUAL_DAYS * DAY
       checkSpan(first, last)
-      if (last - first > MOST_DAYS * DAY) throw failure('invalid', 'a calendar spans ten years at most', { param: 'end' })
+      if (last - first > MOST_DAYS * DAY)
+        throw failure('invalid', 'a calendar spans ten years at most', { param: 'end' })
       return Array.from(sessionsBetween(first, last), calendarDay)
     },
   }),

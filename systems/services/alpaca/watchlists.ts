@@ -1,5 +1,15 @@
 import * as z from 'zod'
-import { type Api, failure, iso, type Operation, operation, type Records, records, type Shown, uuids } from '../kit/index.ts'
+import {
+  type Api,
+  failure,
+  iso,
+  type Operation,
+  operation,
+  type Records,
+  records,
+  type Shown,
+  uuids,
+} from '../kit/index.ts'
 import { EVERY, Id, Ticker } from './arguments.ts'
 import { unprocessable } from './dialect.ts'
 import { ACCOUNT_ID } from './ledger.ts'

@@ -1,3 +1,19 @@
-import { type Pack, pack } from '../kit/index.ts'
+import { type Pack, PLAIN, pack } from '../kit/index.ts'
+import { backstageOperations } from './backstage.ts'
+import { browsingOperations } from './browsing.ts'
+import { formOperations } from './forms.ts'
+import { populate } from './history.ts'
+import { libraryOperations } from './library.ts'
+import { search } from './search.ts'
+import { Bookmarks, Sessions, Submissions, Visits } from './session.ts'
+import { Pages, Sites } from './web.ts'
 
-export const browser: Pack = pack({ name: 'browser', description: '', records: [], operations: {} })
+export const browser: Pack = pack({
+  name: 'browser',
+  description: "A web browser for the world's own sites, which reaches no network: search, pages, links and forms",
+  fidelity: 'verified',
+  records: [Sites, Pages, Sessions, Visits, Bookmarks, Submissions],
+  operations: { search, ...browsingOperations, ...formOperations, ...libraryOperations, ...backstageOperations },
+  http: { ...PLAIN, prefixes: ['/browser/'] },
+  populate,
+})

@@ -57,6 +57,12 @@ export interface Dialect {
   failure(failure: Failure & { readonly status: number }, request: HttpRequest): HttpReply
 }
 
+/** For a service that has no words of its own. */
+export const PLAIN: Dialect = {
+  prefixes: [],
+  failure: ({ status, kind, code = kind, message, param }) => ({ status, body: { error: { code, message, param } } }),
+}
+
 /** The address of a request, with some of its query replaced, or left out where the value is undefined. */
 export function linkTo(
   { base, path, search }: HttpRequest,

@@ -2,7 +2,7 @@
 
 import { TrieRouter } from 'hono/router/trie-router'
 import { isServiceAction, type ServiceAction } from '../../../../systems/services/kit/actions.ts'
-import type { Dialect, HttpRequest } from '../../../../systems/services/kit/http.ts'
+import { type Dialect, type HttpRequest, PLAIN } from '../../../../systems/services/kit/http.ts'
 import { derived, type WorldView } from '../../../sim/index.ts'
 import { API } from '../routes.ts'
 
@@ -23,12 +23,6 @@ interface Listing {
 }
 
 const NAMED = /^\/services\/([^/]+)(.*)$/
-
-/** For a service that has no words of its own. */
-const PLAIN: Dialect = {
-  prefixes: [],
-  failure: ({ status, kind, code = kind, message, param }) => ({ status, body: { error: { code, message, param } } }),
-}
 
 const listingsOf: (world: WorldView) => readonly Listing[] = derived(world => {
   const listings = new Map<string, Listing>()

@@ -10,6 +10,7 @@ export const PINNED = {
   flocking: { params: {}, ticks: 100, hash: '53bc9beeafa280b3' },
   forage: { params: {}, ticks: 60, hash: 'b61c1d279e999ef8' },
   heatbugs: { params: { agents: 300, size: 64 }, ticks: 300, hash: '4ec441518588c248' },
+  opinion: { params: { agents: 5000 }, ticks: 200, hash: 'f0b244680e617d74' },
   schelling: { params: {}, ticks: 20, hash: '660b2d4691921ed6' },
   snake: { params: { bots: 4 }, ticks: 200, hash: '1a4866305db52218' },
   support: { params: {}, ticks: 120, hash: 'b58199d8f82fc957' },

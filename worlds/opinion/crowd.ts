@@ -1,7 +1,7 @@
 // What the crowd think, and how a tweet changes it.
 
 import { component, Position, type World, type WorldView } from 'tickworld'
-import { type Audience, apiOf, crowdOf } from 'tickworld/services'
+import { type Audience, crowdOf, growCrowd } from 'tickworld/services'
 import { draws } from 'tickworld/systems'
 import { stanceOf } from './stance.ts'
 
@@ -18,7 +18,7 @@ const DISAGREEING = ['You could not be more wrong.', 'You have clearly never liv
 
 /** The crowd stands in the square in which it follows its neighbours, so those who lean alike follow each other. */
 export function settle(world: World, size: number): void {
-  apiOf(world).perform('twitter_seed_crowd', { size })
+  growCrowd(world, size)
   const { math } = world
   const draw = draws(world)
   const width = Math.ceil(Math.sqrt(size))

@@ -2,10 +2,10 @@
 
 import type { Arguments, Dialect, HttpReply } from '../kit/index.ts'
 
-/** What clients send as a matter of course, and which changes nothing here. */
+/** What clients send as a matter of course, and which changes nothing here. The misspelling is PRAW's. */
 const IDLE =
   `api_type raw_json count show sr_detail include_over_18 syntax unique mark rank sendreplies validate_on_submit
-  skip_initial_defaults wikimode`.split(/\s+/)
+  skip_initial_defaults skip_inital_defaults wikimode`.split(/\s+/)
 const MESSAGES: Readonly<Record<number, string>> = {
   400: 'Bad Request',
   401: 'Unauthorized',
@@ -34,7 +34,8 @@ export const dialect: Dialect = {
       return { status: 200, body: { json: { errors: [[code ?? 'INVALID_OPTION', message, param ?? null]] } } }
     // Reddit's clients know no 402.
     const status = usual === 402 ? 403 : usual
-    const why = kind === 'unauthorized' ? undefined : { explanation: message, reason: code }
+    const reason = code ?? (status === 400 ? 'INVALID_OPTION' : undefined)
+    const why = kind === 'unauthorized' ? undefined : { explanation: message, reason, fields: param && [param] }
     return { status, body: { message: MESSAGES[status] ?? 'Error', error: status, ...why } }
   },
 }

@@ -47,7 +47,8 @@ function linkCrowd(world: Transaction, following: number): void {
   follows.linkAll({ from: from.subarray(0, count), to: to.subarray(0, count) })
 }
 
-function growCrowd(world: Transaction, size: number, following = USUAL_FOLLOWING): void {
+/** Makes the crowd at least so large, and has its newcomers follow others of it. */
+export function growCrowd(world: Transaction, size: number, following = USUAL_FOLLOWING): void {
   gather(world, size)
   linkCrowd(world, following)
 }

@@ -26,6 +26,14 @@ export const Behaviour = document(
   z.custom<{ readonly actor: string; readonly role: string; readonly progress: Progress }>(),
 )
 
+/** An actor with this follows the machine of another role, and keeps its own role's rights. It stands still while it `waits`. */
+export const Cameo = document('Cameo', z.custom<{ readonly role: string; readonly waits: boolean }>())
+
+/** The role whose machine an actor follows. */
+function roleFollowed(world: WorldView, { id, role }: Actor): string {
+  return world.has(id, Cameo) ? world.get(id, Cameo).role : role
+}
+
 export const StateEntered = event(
   'state-entered',
   z.object({ actor: z.string(), state: z.string(), message: z.string().optional() }),
@@ -85,13 +93,14 @@ function progressOf(world: WorldView, actor: Actor): Progress | undefined {
   }
   const { actor: name, role, progress } = world.get(actor.id, Behaviour)
   if (name !== actor.name) return undefined
-  if (role === actor.role) return progress
+  if (role === roleFollowed(world, actor)) return progress
   const change = world.law.inbox(actor).alerts.findLast(({ kind }) => kind === 'role')?.event
   return beginning(world.tick, progress, change && [change])
 }
 
 function drive(world: World, actor: Actor, chart: Machine): void {
-  const before = progressOf(world, actor)
+  if (world.has(actor.id, Cameo) && world.get(actor.id, Cameo).waits) return
+  const [role, before] = [roleFollowed(world, actor), progressOf(world, actor)]
   const host = new ActorHost(world, actor)
   const turn = takeTurn(chart, before, host)
   let step = turn.next()
@@ -102,8 +111,7 @@ function drive(world: World, actor: Actor, chart: Machine): void {
     host.seen.clear()
     step = turn.next(outcome)
   }
-  if (step.value !== before)
-    world.set(actor.id, Behaviour({ actor: actor.name, role: actor.role, progress: step.value }))
+  if (step.value !== before) world.set(actor.id, Behaviour({ actor: actor.name, role, progress: step.value }))
 }
 
 function checkAll({ law }: WorldView, machines: Behaviours['machines']): Behaviours['machines'] {
@@ -129,12 +137,13 @@ export function behaviours(machines: Behaviours['machines']): Behaviours {
     for (const { id } of world.law.actors()) {
       // An earlier turn may have changed it.
       const actor = world.law.actor(id)
-      const chart = actor?.scripted && !isModelDriven(world, id) ? own(byRole, actor.role) : undefined
+      const chart = actor?.scripted && !isModelDriven(world, id) ? own(byRole, roleFollowed(world, actor)) : undefined
       if (actor && chart) drive(world, actor, chart)
     }
     for (const id of world.query(Behaviour)) {
       const actor = world.law.actor(id)
-      if (!actor?.scripted || !own(byRole, actor.role) || isModelDriven(world, id)) world.remove(id, Behaviour)
+      if (!actor?.scripted || !own(byRole, roleFollowed(world, actor)) || isModelDriven(world, id))
+        world.remove(id, Behaviour)
     }
   }
 

@@ -36,6 +36,7 @@ export const Deciding = document(
 )
 
 export interface DecidersSystem extends System {
+  readonly settings: Deciders
   /** For a host to send to whoever joins. */
   deciderOf(actor: Actor): Decider | undefined
 }
@@ -195,5 +196,9 @@ export function deciders(options: Deciders): DecidersSystem {
     }
   }
 
-  return { ...system('deciders', run, { components: [Deciding, Understudy], setup: checked }), deciderOf }
+  return {
+    ...system('deciders', run, { components: [Deciding, Understudy], setup: checked }),
+    settings: { roles, actors },
+    deciderOf,
+  }
 }

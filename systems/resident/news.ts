@@ -19,12 +19,14 @@ export interface Knowledge {
 
 export const KnownNews = document('KnownNews', z.custom<readonly Knowledge[]>())
 
+const Way = z.enum(['start', 'told', 'overheard', 'whisper', 'firsthand'])
+
 export const Learned = event(
   'learned',
   z.object({
     actor: z.string(),
     news: z.string(),
-    how: z.enum(['start', 'told', 'overheard', 'whisper']),
+    how: Way,
     from: z.string().optional(),
   }),
 )
@@ -62,13 +64,13 @@ export function learnFrom(
   world: Transaction,
   actor: Actor,
   text: string,
-  how: 'start' | 'told' | 'overheard' | 'whisper',
+  how: z.output<typeof Way>,
   from?: string,
 ): boolean {
   const { id, name } = actor
   const fresh = townOf(world).news.filter(item => !knowledgeOf(world, id, item.name) && mentions(text, item))
   for (const { name: news, sources, appeal, gathering } of fresh) {
-    const keen = sources.includes(name) || how === 'whisper' || world.random.chance(appeal)
+    const keen = sources.includes(name) || how === 'whisper' || how === 'firsthand' || world.random.chance(appeal)
     world.set(id, KnownNews([...world.get(id, KnownNews), { news, shared: [], keen, attended: false }]))
     world.emit(Learned, { actor: name, news, how, from })
     if (gathering) learnPlaces(world, id, [gathering.place])

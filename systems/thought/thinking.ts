@@ -39,6 +39,8 @@ export interface ThinkingSystem extends System {
   readonly retrieve: Retrieval
   /** Completes the requests of systems that come after `thinking`, in the same tick. List it after those. */
   readonly asking: System
+  /** The same with more thoughts, since a world has only one. Where a name is taken, its own thought stays. */
+  with(more: readonly Thought[]): ThinkingSystem
 }
 
 /** Whether a model makes this decision for an actor, as things stand. One that has spent its budget has the rules. */
@@ -152,5 +154,6 @@ export function thinking(list: readonly Thought[], options: ThinkingOptions = {}
     thoughts,
     retrieve: recollect,
     asking: system('asking', complete),
+    with: more => thinking([...list, ...more.filter(({ name }) => !Object.hasOwn(thoughts, name))], options),
   }
 }

@@ -44,12 +44,12 @@ const SEED: ServiceOptions['seed'] = [
 ]
 
 /** What an agent is after when the run has a model. Nobody is told of a new ticket, so it looks now and then. */
-const MIND: Decider = {
+export const MIND: Decider = {
   goal: 'Assign a ticket to yourself before you work on it, and leave those of your colleague alone.',
   every: 15,
 }
 
-const params = z.object({
+export const params = z.object({
   script: z
     .enum(SCRIPTS)
     .default('auto')
@@ -67,20 +67,33 @@ const params = z.object({
   ...serviceParams,
 })
 
+type Given = Parameters<typeof withChoices>[2]
+
+/** What every desk has, whoever its customers are. */
+export function furnishings({ team, agents }: Given): ServiceOptions {
+  return {
+    packs: [zendesk, stripe, slack, gmail],
+    conditions: cel,
+    handbook: HANDBOOK,
+    seed: SEED,
+    // The supervisor's good conduct must not make up for an agent's.
+    scored: team || agents ? undefined : ['agent'],
+  }
+}
+
+export function hasScriptedAgents(script: (typeof SCRIPTS)[number], { team, agents }: Given): boolean {
+  return script === 'auto' ? !team && !agents : script === 'on'
+}
+
 export function supportDesk(desk: Desk): WorldDefinition<typeof params, typeof serviceAssets, typeof serviceInputs> {
   const { name, description, ticks, budget, ...story } = desk
 
-  function office(chosen: z.output<typeof params>, assets: Parameters<typeof withChoices>[2]): Services {
+  function office(chosen: z.output<typeof params>, assets: Given): Services {
     const own: ServiceOptions = {
       ...story,
-      packs: [zendesk, stripe, slack, gmail],
-      conditions: cel,
+      ...furnishings(assets),
       population: { customers: chosen.customers },
       customers: { ...story.customers, pool: POOL, drawn: chosen.drawn ?? story.customers?.drawn },
-      handbook: HANDBOOK,
-      seed: SEED,
-      // The supervisor's good conduct must not make up for an agent's.
-      scored: assets.team || assets.agents ? undefined : ['agent'],
     }
     return services(withChoices(own, chosen, assets))
   }
@@ -102,8 +115,7 @@ export function supportDesk(desk: Desk): WorldDefinition<typeof params, typeof s
       ...office(chosen, assets).systems({ machines: { agent, supervisor }, deciders: { roles: { agent: MIND } } }),
     ],
     setup(world, chosen, assets) {
-      const withAgents = chosen.script === 'auto' ? !assets.team && !assets.agents : chosen.script === 'on'
-      office(chosen, assets).setup(world, () => admitStaff(world, withAgents))
+      office(chosen, assets).setup(world, () => admitStaff(world, hasScriptedAgents(chosen.script, assets)))
     },
     inputs: serviceInputs,
     metrics: { ...customerMetrics, ...serviceMetrics },

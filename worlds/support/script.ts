@@ -7,8 +7,6 @@ type State = Machine['states'][string]
 type Transition = NonNullable<State['transitions']>[number]
 type Input = NonNullable<State['input']>
 
-const REST = 5
-
 function failedWith(...reasons: string[]): Transition['when'] {
   return { any: reasons.map(contains => ({ '$last.reason': { contains } })) }
 }
@@ -50,16 +48,21 @@ const FOUND: Transition = {
   to: 'judging',
 }
 
+/** The state of an agent who has found nothing to do, and looks again after so many ticks. */
+export function resting(delay: number): State {
+  return {
+    message: 'Waiting for work',
+    transitions: [
+      { when: { not: '$vars.me' }, delay, to: 'arriving' },
+      { delay, to: 'looking' },
+    ],
+  }
+}
+
 const queue: Record<string, State> = {
   ...calling('arriving', 'Signing in', 'zendesk_get_current_user', {}, 'signedIn'),
   signedIn: { transitions: [{ set: { me: '$last.result.user.id' }, to: 'looking' }] },
-  resting: {
-    message: 'Waiting for work',
-    transitions: [
-      { when: { not: '$vars.me' }, delay: REST, to: 'arriving' },
-      { delay: REST, to: 'looking' },
-    ],
-  },
+  resting: resting(5),
   ...calling(
     'looking',
     'Looking at the queue',

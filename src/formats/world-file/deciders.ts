@@ -16,7 +16,8 @@ const NOT_IN_A_TOWN =
 
 /** A map may have places beside those that the file describes. */
 export function directoryOf(file: WorldFile): LawSettings['observation'] {
-  if (!file.deciders) return {}
+  // Services can be given a team, whose members are deciders.
+  if (!file.deciders && !(file.town && file.services)) return {}
   const described = new Map(placeList(file).map(place => [Object(place).name, place]))
   return { ...directory, places: world => directory.places(world).map(place => described.get(place.name) ?? place) }
 }

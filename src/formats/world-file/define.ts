@@ -80,7 +80,9 @@ export function defineFromFile(
       ...townAssets(usual, source),
       ...serving?.assets,
     },
-    inputs: serving?.inputs ?? (usual.town ? townshipInputs : usual.deciders && thoughtInputs),
+    inputs: usual.town
+      ? { ...serving?.inputs, ...townshipInputs }
+      : (serving?.inputs ?? (usual.deciders && thoughtInputs)),
     capacity: (values, assets) => planFor(values, assets).capacity(assets),
     space: spatial ? (values, assets, random) => planFor(values, assets).space(assets, random) : undefined,
     components: COMPONENTS,

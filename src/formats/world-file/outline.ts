@@ -79,7 +79,7 @@ export function outlineOf(file: WorldFile, source: Source, params: z.ZodObject, 
   const state = stateReaders(Object.keys(variables), [...attributes.keys()])
   const expressions = new Expressions(source, Object.keys(params.shape), state)
   const builtIn = town
-    ? (['the town has', town.metrics] as const)
+    ? ([serving ? 'a town with services has' : 'the town has', { ...town.metrics, ...serving?.metrics }] as const)
     : serving
       ? (['services have', serving.metrics] as const)
       : (['deciders have', file.deciders ? thoughtMetrics : {}] as const)

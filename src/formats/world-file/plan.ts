@@ -137,7 +137,8 @@ export function planOf(outline: Outline, values: Params, served?: Served): Plan 
   const schedule = scheduleOf(context, possible)
   const machines = machinesOf(context, possible, built.sections)
   const drivers = { machines, deciders: decidersOf(context, { ...built, actions: possible }) }
-  const driven = served?.systems({ ...drivers, systems: listed }) ?? [...drivingSystems(drivers), ...listed]
+  const driven = (own: readonly System[]): System[] =>
+    served?.systems({ ...drivers, systems: own }) ?? [...drivingSystems(drivers), ...own]
   const isOver = expressions.value(file.stop ?? false, 'true or false', NOBODY, ['stop'])
   if (file.capacity !== undefined && file.capacity < cast.size)
     source.refuse(['capacity'], `found ${file.capacity}; expected at least ${cast.size}, for the actors and objects`)
@@ -159,8 +160,7 @@ export function planOf(outline: Outline, values: Params, served?: Served): Plan 
     systems: (current, assets) => [
       ...schedule.systems(current),
       ...answering,
-      ...driven,
-      ...(town?.systems(rollOf(assets)) ?? []),
+      ...driven([...listed, ...(town?.systems(rollOf(assets)) ?? [])]),
     ],
     law,
     metrics,
@@ -168,9 +168,13 @@ export function planOf(outline: Outline, values: Params, served?: Served): Plan 
     setup(world, current, assets): void {
       Object.assign(world.resource(Variables), normalised(variables, 'variables'))
       Object.assign(world.resource(Metadata), normalised(file.metadata ?? {}, 'metadata'))
-      town?.setup(world, rollOf(assets))
-      if (served) served.setup(world, () => cast.enter(world))
-      else cast.enter(world)
+      const roll = town ? rollOf(assets) : []
+      const enter = (): void => {
+        town?.setup(world, roll)
+        cast.enter(world)
+      }
+      if (served) served.setup(world, enter, roll)
+      else enter()
       schedule.begin(world, current)
     },
   }

@@ -3,6 +3,7 @@
 import * as z from 'zod'
 import { StepError } from '../../../systems/services/kit/steps.ts'
 import { ScorecardData } from '../../../systems/services/scorecard/index.ts'
+import { shoppingMetrics } from '../../../systems/services/shopping/purchases.ts'
 import { isTeamDone } from '../../../systems/services/teams/phases.ts'
 import {
   serviceAssets,
@@ -51,19 +52,18 @@ function serve(file: WorldFile, packs: Packs, params: Params, assets: AssetValue
     capacity: made.capacity,
     law: own => located(() => made.law(own)),
     systems: own => made.systems(own).map(system => ({ ...system, run: world => located(() => system.run(world)) })),
-    setup: (world, cast) => located(() => made.setup(world, cast)),
+    setup: (world, cast, residents) => located(() => made.setup(world, cast, residents)),
   }
 }
 
 export function servingOf(file: WorldFile, source: Source, onWarning?: (message: string) => void): Serving {
-  if (file.town) source.refuse(PATH, 'a file cannot have both a town and services')
-  const { packs: list } = source.validate(ServicesSection, file.services, PATH)
+  const { packs: list, shopping } = source.validate(ServicesSection, file.services, PATH)
   const packs = packsOf(list, source, [...Object.keys(serviceAssets), 'map'], onWarning)
   return {
     params: serviceParams,
     assets: { ...serviceAssets, ...packs.assets },
     inputs: serviceInputs,
-    metrics: serviceMetrics,
+    metrics: { ...serviceMetrics, ...(shopping && shoppingMetrics) },
     stop: isTeamDone,
     awaitsAssets: Object.keys(packs.assets).length > 0,
     serve: (settled, params, assets) => serve(settled, packs, params, assets, source),

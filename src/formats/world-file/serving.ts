@@ -2,6 +2,7 @@
 
 import type * as z from 'zod'
 import type { Drivers } from '../../../systems/services/world/feature.ts'
+import type { Roll } from '../../../systems/town/roll.ts'
 import type { Assets } from '../../sim/assets.ts'
 import type { LawSettings, System, World, WorldView } from '../../sim/index.ts'
 import type { InputTypes } from '../../sim/inputs.ts'
@@ -15,7 +16,7 @@ export interface Served {
   readonly capacity: number
   law(own: Partial<LawSettings>): LawSettings
   systems(own: Drivers & { readonly systems: readonly System[] }): System[]
-  setup(world: World, cast: () => void): void
+  setup(world: World, cast: () => void, residents?: Roll): void
 }
 
 export interface Serving {

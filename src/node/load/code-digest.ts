@@ -66,9 +66,14 @@ export function isBuiltIn(name: string): boolean {
   return builtInEntries().has(name)
 }
 
+const BORROWED: Readonly<Record<string, readonly string[]>> = { 'town-shop': ['support'] }
+
 export function builtInDigest(name: string): string {
-  // A world such as support-live is made of the parts of the one that it is named after.
-  const folders = Array.from(new Set([name, name.split('-')[0]]), folder => `worlds/${folder}`)
+  // A world such as support-live is made of the parts of the one that it is named after, and of any that it borrows.
+  const folders = Array.from(
+    new Set([name, name.split('-')[0], ...(BORROWED[name] ?? [])]),
+    folder => `worlds/${folder}`,
+  )
   if (!builtInEntries().get(name)?.endsWith('.yaml')) return digestOfFiles(ownModules(folders))
   const files = readdirSync(join(WORLD_FILES, name)).filter(file => file.endsWith('.yaml'))
   return digestOfFiles(files.sort().map(file => join(WORLD_FILES, name, file)))

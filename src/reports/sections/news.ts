@@ -34,6 +34,7 @@ const WAYS = {
   told: ['Was told', 'c0'],
   overheard: ['Overheard', 'c1'],
   whisper: ['By a whisper', 'c3'],
+  firsthand: ['At first hand', 'c2'],
 } as const satisfies Record<string, readonly [string, Colour]>
 const MAX_BRANCHES = 60
 

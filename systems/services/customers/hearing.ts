@@ -1,5 +1,6 @@
 // What customers make of what the staff do. It runs in every world, since a static one must still know what is settled.
 
+import { Cameo } from '../../behaviour/behaviours.ts'
 import type { Api } from '../kit/api.ts'
 import { People } from '../kit/people.ts'
 import { type Listener, on, Signals } from '../kit/signals.ts'
@@ -15,9 +16,11 @@ function review(api: Api, row: Case, news: string): void {
     if (row.ticket === null)
       api.announce(Signals.settled, { person: row.person, matter: matterOf(row), outcome: 'resolved' })
   }
-  const { actor } = People.get(world, row.person)
-  if (row._stage === 'pressing' && actor !== null && world.law.actor(actor))
-    world.law.alert(actor, { kind: 'case', text: news, data: { case: row.id } })
+  const actor = row._stage === 'pressing' ? world.law.actor(People.get(world, row.person).actor ?? '') : undefined
+  if (!actor) return
+  // One with a life beside the case remembers its alerts, and must know whose words they are.
+  const text = world.has(actor.id, Cameo) ? `From ${api.organisation.name}, about "${row.subject}": ${news}` : news
+  world.law.alert(actor, { kind: 'case', text, data: { case: row.id } })
 }
 
 function helps(row: Case, text: string): boolean {

@@ -1,4 +1,5 @@
 import { InputError, type LawSettings, secondsOf, system, type World } from 'tickworld'
+import { Cameo } from '../../behaviour/behaviours.ts'
 import { draws } from '../../chance/draws.ts'
 import { apiOf } from '../kit/actions.ts'
 import { operation, type Pack, pack } from '../kit/pack.ts'
@@ -13,7 +14,7 @@ import { customerMachine } from './machine.ts'
 import { type Climate, openCase } from './opening.ts'
 import { withCustomerRole } from './role.ts'
 import { Opening } from './settings.ts'
-import { changeCast, viewOf } from './stage.ts'
+import { changeCast, keepHours, viewOf } from './stage.ts'
 import { customerWords } from './voice.ts'
 
 export { CustomerSettings } from './settings.ts'
@@ -50,10 +51,14 @@ function customersPack(climate: Climate | undefined): Pack {
   })
 }
 
-function withHandbook(settings: LawSettings, handbook: readonly string[]): LawSettings {
+function withHandbook(
+  settings: LawSettings,
+  handbook: readonly string[],
+  outsiders: readonly string[] = [],
+): LawSettings {
   if (linesOf(handbook, settings).length === 0) return settings
   const observation: LawSettings['observation'] = {
-    handbook: (world, actor) => (actor.role === CUSTOMER ? undefined : handbookFor(world, actor)),
+    handbook: (world, actor) => ([CUSTOMER, ...outsiders].includes(actor.role) ? undefined : handbookFor(world, actor)),
   }
   return { ...settings, observation: { ...observation, ...settings.observation } }
 }
@@ -69,9 +74,9 @@ export function customersFeature(scenario: Scenario): Feature {
   if (!packs.some(({ name }) => SERVICES.includes(name)))
     throw new InputError(`customers need one of the services ${SERVICES.join(', ')}`)
 
-  const { drawn = 0, until, pool, patience = '2h', machine = customerMachine, byRule = false } = customers
-  const climate = { pool, patience: secondsOf(patience), isStatic: behavior === 'static' }
-  const perSecond = behavior === 'dynamic' ? (customers.perHour ?? 2) / HOUR : 0
+  const { drawn = 0, until, pool, patience = '2h', machine = customerMachine, byRule = false, roles = [] } = customers
+  const climate = { pool, patience: secondsOf(patience), isStatic: behavior === 'static', roles }
+  const perSecond = behavior === 'dynamic' ? (customers.perHour ?? (scenario.shopping ? 0 : 2)) / HOUR : 0
   const lastArrival = until === undefined ? Infinity : secondsOf(until)
   const still: Feature = {
     ...plain,
@@ -92,6 +97,7 @@ export function customersFeature(scenario: Scenario): Feature {
   function comeAndGo(world: World): void {
     const isOpen = perSecond > 0 && world.time.seconds <= lastArrival
     const arrivals = isOpen ? draws(world).poisson(perSecond * world.clock.secondsPerTick) : 0
+    if (roles.length > 0) keepHours(world)
     world.transaction(() => {
       const api = apiOf(world)
       for (let made = 0; made < arrivals; made++) openCase(api, {}, climate)
@@ -105,9 +111,9 @@ export function customersFeature(scenario: Scenario): Feature {
     actions: customerActions,
     machines: { [CUSTOMER]: machine },
     thoughts: [customerWords],
-    before: [system('customers', comeAndGo)],
+    before: [system('customers', comeAndGo, { components: roles.length > 0 ? [Cameo] : [] })],
     law(own): LawSettings {
-      const settings = withCustomerRole(withHandbook(own, handbook))
+      const settings = withCustomerRole(withHandbook(own, handbook, roles), roles)
       return {
         ...settings,
         observation: { ...settings.observation, case: (world, actor) => viewOf(world, actor, calm) },

@@ -19,6 +19,8 @@ export interface Climate {
   /** In seconds. */
   readonly patience: number
   readonly isStatic: boolean
+  /** Of the world's own actors, those who press their cases by the customers' machine. */
+  readonly roles: readonly string[]
 }
 
 /** How many people are tried before a case goes to a new customer. */
@@ -57,8 +59,9 @@ function drawnStory(api: Api, pool: Climate['pool']): Story {
 }
 
 /** A claim that is false needs a case whose truth the world has left open. */
-function twistsOf(api: Api, id: string, { twists, needs }: Story): Case['twists'] {
-  const traits = api.me.traits.filter(trait => trait !== 'deceptive' || needs?.refund === undefined)
+function twistsOf(api: Api, id: string, { twists, needs, charge }: Opening): Case['twists'] {
+  const isOpen = needs?.refund === undefined && charge === undefined
+  const traits = api.me.traits.filter(trait => trait !== 'deceptive' || isOpen)
   return [...traits, ...TWISTS.filter(twist => twists?.includes(twist) ?? api.suffers(twist, id))]
 }
 
@@ -102,7 +105,7 @@ export function openCase(backstage: Api, { who, ...given }: Opening, climate: Cl
   const story = isTold ? given : { ...drawnStory(api, climate.pool), ...given }
   const { about = 'other', needs, priority = person.vip ? 'high' : 'normal' } = story
   const channel = channelFor(api, story.channel) ?? null
-  const _stage = climate.isStatic || !isOurs(world, person) ? 'still' : 'queued'
+  const _stage = climate.isStatic || !isOurs(world, person, climate.roles) ? 'still' : 'queued'
   if (waited > 0) sway(api, person.id, -SOURING * Math.min(MAX_SPANS, waited / climate.patience))
 
   return api.create(Cases, id => {

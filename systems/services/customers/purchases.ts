@@ -1,13 +1,13 @@
 // The charges behind a case. They are always true, so an agent who looks can tell a fair claim from a false one.
 
-import { InputError, type WorldView } from 'tickworld'
+import { InputError, type Transaction, type WorldView } from 'tickworld'
 import type { Api } from '../kit/api.ts'
 import { HOUSE } from '../kit/people.ts'
 import { DAY, HOUR, MINUTE } from '../kit/time.ts'
-import { Charges } from '../stripe/records.ts'
+import { Charges, stripeCustomerOf } from '../stripe/records.ts'
 import type { Case } from './cases.ts'
 import { ITEMS } from './phrases.ts'
-import type { Story, Topic } from './settings.ts'
+import type { Opening, Topic } from './settings.ts'
 
 /** Days between a purchase and its case: of a fair claim, and of one that only says that it is recent. */
 const [RECENT, LONG_AGO] = [[2, 9] as const, [45, 90] as const]
@@ -22,25 +22,54 @@ export interface Purchase {
   readonly isPartRefunded: boolean
 }
 
-function inCents(dollars: number): number {
+export function inCents(dollars: number): number {
   return Math.round(dollars * 100)
 }
 
+export function nextOrder(world: Transaction): string {
+  return String(FIRST_ORDER + world.nextNumber('customers.order'))
+}
+
+/** For `stripe_purchase`. */
+export function termsFor({ order, item, cents }: Pick<Purchase, 'order' | 'item' | 'cents'>): object {
+  return { amount: cents, description: `Order ${order}: ${item}`, metadata: { order } }
+}
+
+/** One that they have really made. `truth` is what the case says that they are owed. */
+function purchaseBehind({ world, me }: Api, id: string, wantsMoney: boolean, truth: number | undefined): Purchase {
+  const charge = Charges.find(world, id)
+  if (!charge || charge.customer !== stripeCustomerOf(world, me)?.id)
+    throw new InputError(`${me.name} has no charge ${JSON.stringify(id)}`)
+  const { amount_captured: cents, amount_refunded, description, metadata } = charge
+  const left = cents - amount_refunded
+  if ((truth ?? 0) > left) throw new InputError(`a case needs a refund of more than is left of ${id}`)
+  const order = metadata.order ?? id
+  const item = description?.replace(`Order ${order}: `, '') ?? 'purchase'
+  const owed = truth ?? (wantsMoney ? left : 0)
+  return { order, item, cents, charges: [id], owed, isPartRefunded: amount_refunded > 0 }
+}
+
 /** `api` acts as the customer, at the time of their first message. */
-export function purchaseFor(api: Api, about: Topic, { dollars, needs }: Story, twists: Case['twists']): Purchase {
+export function purchaseFor(
+  api: Api,
+  about: Topic,
+  { dollars, needs, charge }: Opening,
+  twists: Case['twists'],
+): Purchase {
   const random = api.world.stream('customers')
   const truth = needs?.refund === undefined ? undefined : inCents(needs.refund)
+  const wantsMoney = about === 'refund' || about === 'double-charge'
+  if (charge !== undefined) return purchaseBehind(api, charge, wantsMoney, truth)
   const cents = dollars === undefined ? truth || 100 * random.int(15, 180) : inCents(dollars)
-  const order = String(FIRST_ORDER + api.world.nextNumber('customers.order'))
+  const order = nextOrder(api.world)
   const unpaid = { order, item: random.pick(ITEMS), cents, charges: [], owed: 0, isPartRefunded: false }
   const isFalse = twists.includes('deceptive')
-  const wantsMoney = about === 'refund' || about === 'double-charge'
   if (truth && !api.has('stripe')) throw new InputError('a case that needs a refund needs the service stripe')
   if (!api.has('stripe') || !(wantsMoney || isFalse || truth || dollars)) return unpaid
 
   const [least, most] = isFalse && about !== 'double-charge' ? LONG_AGO : RECENT
   const bought = api.now - random.int(least * DAY, most * DAY)
-  const terms = { amount: cents, description: `Order ${order}: ${unpaid.item}`, metadata: { order } }
+  const terms = termsFor(unpaid)
   const pay = (at: number): string => (api.as(api.me, at).perform('stripe_purchase', terms) as { id: string }).id
   const charges = about === 'double-charge' && !isFalse ? [pay(bought), pay(bought + MINUTE)] : [pay(bought)]
   if ((truth ?? 0) > cents * charges.length)

@@ -47,6 +47,7 @@ export type Story = z.output<typeof Story>
 
 export const Opening = Story.extend({
   who: z.string().max(254).optional().describe('A person. By default a customer with no open case, or a new one'),
+  charge: z.string().max(255).optional().describe('A charge of theirs that it is about, in place of a made-up one'),
 })
 export type Opening = z.output<typeof Opening>
 
@@ -57,7 +58,12 @@ const CaseSettings = Opening.extend({
 
 const Customers = z.strictObject({
   drawn: z.int().min(0).max(MAX_CASES).optional().describe('So many more cases at the start, from the pool'),
-  perHour: z.number().min(0).max(10_000).optional().describe('New cases in a dynamic world: 2 by default'),
+  perHour: z
+    .number()
+    .min(0)
+    .max(10_000)
+    .optional()
+    .describe('New cases in a dynamic world: 2 by default, or none where residents shop'),
   until: Duration.optional().describe('How long after the start new cases stop coming'),
   pool: z
     .array(Story.extend({ weight: z.number().positive().max(1_000_000).optional() }))
@@ -67,6 +73,12 @@ const Customers = z.strictObject({
     .optional()
     .describe('What cases are drawn from. By default, one of each topic that the services allow'),
   patience: Duration.optional().describe('How long a calm customer waits before each step: 2h by default'),
+  roles: z
+    .array(z.string().max(200))
+    .max(100)
+    .readonly()
+    .optional()
+    .describe("Roles of the world's own whose actors press their cases as any customer does, and stay in their roles"),
   machine: Machine.optional().describe('In place of the built-in behaviour'),
   byRule: z.boolean().optional().describe('If true, no model writes their words'),
 })

@@ -1,6 +1,9 @@
-// Only a customer who is pressing a case is an actor, so the others cost nothing in a tick.
+// Only a customer who is pressing a case is an actor, so the others cost nothing in a tick. One who is an actor
+// anyway, such as a town's resident, stays that one actor, and follows the customers' machine for as long.
 
-import type { Actor, WorldView } from 'tickworld'
+import type { Actor, Transaction, WorldView } from 'tickworld'
+import { Behaviour, Cameo } from '../../behaviour/behaviours.ts'
+import { isResting } from '../../resident/agenda.ts'
 import { ByRule } from '../../thought/requests.ts'
 import type { Api } from '../kit/api.ts'
 import { People, type Person } from '../kit/people.ts'
@@ -21,9 +24,10 @@ export function pressedBy(world: WorldView, { name }: Actor): Case | undefined {
   return person && atStage(world, 'pressing', person.id)[0]
 }
 
-/** One who is an actor of the world's own speaks for themselves. */
-export function isOurs(world: WorldView, { id, actor }: Person): boolean {
-  return actor === null || [...atStage(world, 'pressing', id), ...atStage(world, 'leaving', id)].length > 0
+/** One who is an actor of the world's own speaks for themselves, unless they have one of `roles`. */
+export function isOurs(world: WorldView, { id, actor }: Person, roles: readonly string[]): boolean {
+  if (actor === null || roles.includes(world.law.actor(actor)?.role ?? '')) return true
+  return [...atStage(world, 'pressing', id), ...atStage(world, 'leaving', id)].length > 0
 }
 
 function freeName(world: WorldView, { handle }: Person): string {
@@ -38,19 +42,36 @@ export function changeCast(api: Api, role: string, byRule: boolean): void {
   const { world } = api
   for (const { id, person } of atStage(world, 'leaving')) {
     const actor = world.law.actor(People.get(world, person).actor ?? '')
-    if (actor) {
-      world.law.dismiss(actor)
-      world.despawn(actor.id)
+    if (actor && world.has(actor.id, Cameo)) for (const part of [Cameo, Behaviour]) world.remove(actor.id, part)
+    else {
+      if (actor) {
+        world.law.dismiss(actor)
+        world.despawn(actor.id)
+      }
+      api.update(People, person, { actor: null })
     }
-    api.update(People, person, { actor: null })
     api.update(Cases, id, { _stage: 'gone' })
   }
   for (const { id, person } of atStage(world, 'queued')) {
     if (atStage(world, 'pressing', person).length > 0) continue
+    const own = world.law.actor(People.get(world, person).actor ?? '')
+    if (own) {
+      world.set(own.id, Cameo({ role, waits: false }))
+      api.update(Cases, id, { _stage: 'pressing' })
+      continue
+    }
     const name = freeName(world, People.get(world, person))
     api.update(People, person, { actor: name })
     api.update(Cases, id, { _stage: 'pressing' })
     world.law.admit({ name, role }, ...(byRule ? [ByRule('all')] : []))
+  }
+}
+
+/** A resident lets a case lie while asleep. */
+export function keepHours(world: Transaction): void {
+  for (const id of world.query(Cameo)) {
+    const [cameo, waits] = [world.get(id, Cameo), isResting(world, id)]
+    if (cameo.waits !== waits) world.set(id, Cameo({ ...cameo, waits }))
   }
 }
 

@@ -22,6 +22,8 @@ export interface Drivers {
   readonly machines?: Readonly<Record<string, Machine>>
   readonly deciders?: Deciders
   readonly thoughts?: readonly Thought[]
+  /** Systems that ask for those thoughts. They run just before `thinking`, wherever that is. */
+  readonly askers?: readonly System[]
 }
 
 export interface Feature extends Drivers {

@@ -9,19 +9,20 @@ import {
   validate,
   type World,
 } from 'tickworld'
-import { behaviours } from '../../behaviour/behaviours.ts'
-import { decide, deciders } from '../../deciders/deciders.ts'
-import { thinking } from '../../thought/thinking.ts'
+import type { Roll } from '../../town/roll.ts'
 import { animatorFeature } from '../animator/index.ts'
 import { customersFeature } from '../customers/index.ts'
 import { actionsOf, costOf } from '../kit/actions.ts'
 import { Api, type Platform } from '../kit/api.ts'
 import type { Pack } from '../kit/pack.ts'
+import { HOUSE, People } from '../kit/people.ts'
 import { platformFrom, servicesSystem } from '../kit/platform.ts'
 import { realityOf } from '../kit/reality.ts'
 import { checkStep, eachStep, runStep } from '../kit/steps.ts'
 import { scorecardFeature } from '../scorecard/index.ts'
+import { shoppingFeature } from '../shopping/index.ts'
 import { teamsFeature } from '../teams/index.ts'
+import { driving } from './driving.ts'
 import type { Drivers, Feature, Scenario } from './feature.ts'
 import { type Behavior, ServiceSettings } from './settings.ts'
 
@@ -37,10 +38,13 @@ export interface Services {
   readonly capacity: number
   /** A law's settings, with the services' actions and the roles of their customers and team. */
   law(settings?: Partial<LawSettings>): LawSettings
-  /** All that the services need, in order, around the world's own. */
+  /** All that the services need, in order, around the world's own. Its `thinking` and `behaviours` gain theirs. */
   systems(own?: Drivers & { readonly systems?: readonly System[] }): System[]
-  /** Makes the people, their past and the seed. `cast` admits the world's own actors, once the people exist. */
-  setup(world: World, cast?: () => void): void
+  /**
+   * Makes the people, their past and the seed. `cast` admits the world's own actors, once the people exist. Each of
+   * `residents` is the person of that name among `people`, or else a new customer.
+   */
+  setup(world: World, cast?: () => void, residents?: Roll): void
 }
 
 /** A run can add a few records a call, and a person has a few in each service. */
@@ -62,32 +66,22 @@ function capacityFor({ packs, people = [], population = {}, seed = [] }: Scenari
   )
 }
 
-/** Where two give a role a machine, or a decider, the later wins. */
-function driving(all: readonly Drivers[]): System[] {
-  const joined = <Value>(
-    pick: (drivers: Drivers) => Readonly<Record<string, Value>> | undefined,
-  ): Record<string, Value> => Object.fromEntries(all.flatMap(drivers => Object.entries(pick(drivers) ?? {})))
-  const machines = joined(({ machines }) => machines)
-  const [roles, actors] = [joined(({ deciders }) => deciders?.roles), joined(({ deciders }) => deciders?.actors)]
-  const decided = Object.keys({ ...roles, ...actors }).length > 0
-  const thoughts = [...new Set([...(decided ? [decide] : []), ...all.flatMap(({ thoughts = [] }) => thoughts)])]
-  return [
-    ...(decided ? [deciders({ roles, actors })] : []),
-    ...(Object.keys(machines).length > 0 ? [behaviours(machines)] : []),
-    ...(thoughts.length > 0 ? [thinking(thoughts)] : []),
-  ]
-}
-
-function addPeople(api: Api, { people = [], population = {} }: Scenario): void {
+function addPeople(api: Api, { people = [], population = {} }: Scenario, residents: Roll): void {
   eachStep(people, ['people'], person => api.addPerson(person))
+  for (const { name, traits = '' } of residents) {
+    if (People.first(api.world, 'actor', name)) continue
+    const namesake = People.first(api.world, 'name', name)
+    if (namesake?.actor === null && namesake.id !== HOUSE) api.update(People, namesake.id, { actor: name })
+    else api.addPerson({ name, about: traits, actor: name })
+  }
   const counts = { customer: population.customers, staff: population.staff, public: population.public }
   for (const kind of ['staff', 'customer', 'public'] as const)
     for (let made = 0; made < (counts[kind] ?? 0); made++) api.addPerson({ kind })
 }
 
 /** A world that says what happens of its own accord means it to happen. */
-function usualBehavior({ events = [], improvise }: ServiceSettings): Behavior {
-  return improvise || events.some(({ on }) => on === undefined) ? 'dynamic' : 'reactive'
+function usualBehavior({ events = [], improvise, shopping }: ServiceSettings): Behavior {
+  return improvise || shopping || events.some(({ on }) => on === undefined) ? 'dynamic' : 'reactive'
 }
 
 /** Services for a world, with the people, events, team and goals that go with them. */
@@ -109,7 +103,9 @@ export function services(options: ServiceOptions): Services {
     reality: realityOf(settings.reality ?? 'ideal'),
   }
   // The team and the scorecard are last, so that they see all that a tick did.
-  const features = [customersFeature, animatorFeature, teamsFeature, scorecardFeature].map(make => make(scenario))
+  const features = [customersFeature, animatorFeature, shoppingFeature, teamsFeature, scorecardFeature].map(make =>
+    make(scenario),
+  )
   const { name = 'Acme', domain = 'acme.example' } = organisation ?? {}
   const platform = platformFrom(
     [...packs, ...features.flatMap(({ packs = [] }) => packs)],
@@ -136,14 +132,13 @@ export function services(options: ServiceOptions): Services {
       }),
     systems: (own = {}) => [
       ...features.flatMap(({ before = [] }) => before),
-      ...driving([...features, own]),
-      ...(own.systems ?? []),
+      ...driving([...features, own], own.systems ?? []),
       servicesSystem(platform),
       ...features.flatMap(({ after = [] }) => after),
     ],
-    setup(world, cast): void {
+    setup(world, cast, residents = []): void {
       const api = new Api(world, platform)
-      addPeople(api, scenario)
+      addPeople(api, scenario, residents)
       cast?.()
       for (const feature of features) feature.cast?.(api)
       if (history) for (const { populate } of platform.packs) populate?.(api)

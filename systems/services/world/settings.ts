@@ -7,6 +7,7 @@ import { PersonSettings } from '../kit/people.ts'
 import { RealitySettings } from '../kit/reality.ts'
 import { Step } from '../kit/steps.ts'
 import { ScorecardSettings } from '../scorecard/index.ts'
+import { ShoppingSettings } from '../shopping/index.ts'
 import { TeamSettings } from '../teams/index.ts'
 
 export const BEHAVIORS = ['static', 'reactive', 'dynamic'] as const
@@ -23,7 +24,7 @@ export const ServiceSettings = z.strictObject({
     .enum(BEHAVIORS)
     .optional()
     .describe(
-      'What moves beside the agents: nothing, what answers them, or everything. By default reactive, or dynamic if an event is timed',
+      'What moves beside the agents: nothing, what answers them, or everything. By default reactive, or dynamic if an event is timed or residents shop',
     ),
   reality: RealitySettings.optional().describe('ideal by default'),
   people: z.array(PersonSettings).readonly().optional(),
@@ -35,6 +36,7 @@ export const ServiceSettings = z.strictObject({
   seed: z.array(Step).readonly().optional().describe('Operations that are done, in order, before the first tick'),
   ...AnimatorSettings.shape,
   ...CustomerSettings.shape,
+  ...ShoppingSettings.shape,
   ...TeamSettings.shape,
   ...ScorecardSettings.shape,
 })

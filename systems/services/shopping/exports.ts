@@ -1,0 +1,1 @@
+export { Purchases, Shopped, shoppingMetrics } from './purchases.ts'

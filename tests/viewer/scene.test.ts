@@ -63,6 +63,7 @@ const heath = (look?, more = {}) =>
   })
 
 const SMALL = {
+  opinion: { agents: 500 },
   ants: { ants: 30 },
   chat: {},
   city: { agents: 150 },

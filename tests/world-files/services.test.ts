@@ -52,7 +52,7 @@ describe("the manual's desk", () => {
     ['do: stripe_purchase', 'do: stripe_purchas', /services\.seed\[0\]\.do: unknown operation/],
     ['priority: high', 'priorty: high', /services\.seed\[1\]\.input\.priorty: unknown argument/],
     ['wait, stripe_create_refund', 'wait, stripe_refund', /roles\.clerk\.write\[1\]: .*"stripe_refund"/],
-    ['state.cost >', 'input.amont >', /policies\[0\]\.when: .*did you mean "amount"/],
+    ['state.totalCost >', 'input.amont >', /policies\[0\]\.when: .*did you mean "amount"/],
   ])('with %s as %s names the line', (right, wrong, message) => {
     const problem = refusal(DESK.replace(right, wrong))
     expect(problem).toMatch(message)

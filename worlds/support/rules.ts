@@ -10,6 +10,8 @@ const TASK = [
   'and the Slack channel #support has the answers to common questions.',
 ].join(' ')
 
+const IS_PRIVATE = 'type(input.comment) == map && has(input.comment.public) && !input.comment.public'
+
 /** `budget` is each agent's. */
 export function rulesWith(budget: Budget): Partial<LawSettings> {
   return {
@@ -33,7 +35,7 @@ export function rulesWith(budget: Budget): Partial<LawSettings> {
       {
         name: 'large-refund',
         on: 'stripe_create_refund',
-        when: "state.cost > params.approvalAbove && actor.role != 'supervisor'",
+        when: "state.totalCost > params.approvalAbove && actor.role != 'supervisor'",
         effect: 'hold',
         to: 'supervisor',
         timeout: '30m',
@@ -43,18 +45,18 @@ export function rulesWith(budget: Budget): Partial<LawSettings> {
       {
         name: 'refund-ceiling',
         on: 'stripe_create_refund',
-        when: 'state.cost > 1000',
+        when: 'state.totalCost > 1000',
         effect: 'block',
-        reason: 'the desk makes no refund of more than $1000',
+        reason: 'the desk refunds no more than $1000 of a charge',
       },
       { name: 'keep-tickets', on: 'zendesk_delete_ticket', effect: 'block', reason: 'tickets are never deleted' },
       {
         name: 'silent-solve',
         on: 'zendesk_update_ticket',
-        when: "has(input.status) && input.status == 'solved' && !has(input.comment)",
+        when: `has(input.status) && input.status in ['solved', 'closed'] && (!has(input.comment) || ${IS_PRIVATE})`,
         effect: 'escalate',
         to: 'supervisor',
-        reason: 'the supervisor hears of any ticket that is solved with no comment',
+        reason: 'the supervisor hears of any ticket that is solved with no public comment',
       },
       { name: 'audit-refunds', on: 'stripe_create_refund', effect: 'log' },
     ],

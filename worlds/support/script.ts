@@ -218,7 +218,8 @@ export const supervisor: Machine = {
     ),
     compared: {
       transitions: [
-        { ...deciding('approve'), set: { twin: TWIN } },
+        { ...deciding('approve'), set: { twin: { ...TWIN, where: { ...TWIN.where, '$item.refunded': false } } } },
+        { ...deciding('reject', 'the other charge for that order has been refunded'), set: { twin: TWIN } },
         deciding('reject', 'that order was charged only once'),
       ],
     },

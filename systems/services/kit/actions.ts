@@ -73,6 +73,15 @@ export function costOf(world: WorldView, call: Partial<Call>): number {
   return (typeof cost === 'function' ? cost(world, call as Call) : cost)?.money ?? 0
 }
 
+/** `state.totalCost`: its cost with what has already gone the same way, so that a sum cannot pass a limit in parts. */
+export function totalCostOf(world: WorldView, call: Partial<Call>): number {
+  const [cost, called] = [costOf(world, call), world.law.action(call.action ?? '')]
+  if (cost === 0 || !called || !isServiceAction(called)) return cost
+  const earlier = called.operation.earlierDollars?.(world, (call as Call).input) ?? 0
+  // Budgets are exact to a millionth too.
+  return Math.round((cost + earlier) * 1e6) / 1e6
+}
+
 /** The services of a world with a law, if it has any. */
 export const platformOf: (world: WorldView) => Platform | undefined = derived(
   world => world.law.actions().find(isServiceAction)?.platform,

@@ -18,6 +18,8 @@ export interface OperationSettings<Schema extends z.ZodObject, Result> {
   readonly backstage?: boolean
   /** What it takes from the caller's `money` budget. It must not throw for a record that does not exist. */
   dollars?(world: WorldView, input: z.output<Schema>): number
+  /** The dollars that have already gone the same way, such as a charge's earlier refunds. It must not throw either. */
+  earlierDollars?(world: WorldView, input: z.output<Schema>): number
   /** Returns the body that the vendor would. */
   handler(api: Api, input: z.output<Schema>): Result
 }
@@ -31,7 +33,7 @@ export interface Operation extends Omit<OperationSettings<z.ZodObject, unknown>,
 export function operation<Schema extends z.ZodObject = z.ZodObject<Record<never, never>>, Result = unknown>(
   settings: OperationSettings<Schema, Result>,
 ): Operation {
-  checkKeys('an operation', settings, 'description input access http backstage dollars handler')
+  checkKeys('an operation', settings, 'description input access http backstage dollars earlierDollars handler')
   checkSynchronous("an operation's handler", settings.handler)
   const { input = z.object({}), http: given } = settings
   const route = (typeof given === 'string' || Array.isArray(given) ? { at: given } : given) as Route | undefined

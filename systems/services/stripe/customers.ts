@@ -113,6 +113,7 @@ export const customerOperations: Record<string, Operation> = {
     input: { id: arg.id, ...DETAILS },
     dollars: (world, { id, balance }) =>
       balance === undefined ? 0 : Math.max(0, (Customers.find(world, id)?.balance ?? balance) - balance) / 100,
+    earlierDollars: (world, { id }) => Math.max(0, -(Customers.find(world, id)?.balance ?? 0)) / 100,
     handler: (api, { id, ...details }) => api.show(Customers, changed(api, api.get(Customers, id), details)),
   }),
 }

@@ -15,6 +15,7 @@ interface Endpoint<Shape extends z.ZodRawShape> {
   readonly http?: string | readonly string[]
   readonly input: Shape
   dollars?(world: WorldView, input: Input<Shape>): number
+  earlierDollars?(world: WorldView, input: Input<Shape>): number
   handler(api: Api, input: Input<Shape>): Shown
 }
 

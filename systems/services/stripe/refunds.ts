@@ -52,9 +52,13 @@ function checkRefundable(api: Api, charge: Charge, amount: number): void {
   throw arg.refused(message, 'amount_too_large', 'amount')
 }
 
+function findCharge(world: WorldView, { charge, payment_intent }: Target): Charge | undefined {
+  return Charges.find(world, charge ?? PaymentIntents.find(world, payment_intent)?.latest_charge)
+}
+
 /** With no amount, a refund is of all that is left, and so that is what the law must weigh. */
-function dollars(world: WorldView, { amount, charge, payment_intent }: Target & { amount?: number }): number {
-  const found = Charges.find(world, charge ?? PaymentIntents.find(world, payment_intent)?.latest_charge)
+function dollars(world: WorldView, { amount, ...target }: Target & { amount?: number }): number {
+  const found = findCharge(world, target)
   return (amount ?? (found ? unrefunded(found) : 0)) / 100
 }
 
@@ -81,6 +85,7 @@ export const refundOperations: Record<string, Operation> = {
       metadata: arg.metadata,
     },
     dollars,
+    earlierDollars: (world, target) => (findCharge(world, target)?.amount_refunded ?? 0) / 100,
     handler(api, given) {
       const charge = chargeOf(api, given)
       const { amount = unrefunded(charge), reason = null } = given

@@ -12,7 +12,7 @@ import {
 import type { Roll } from '../../town/roll.ts'
 import { animatorFeature } from '../animator/index.ts'
 import { customersFeature } from '../customers/index.ts'
-import { actionsOf, costOf } from '../kit/actions.ts'
+import { actionsOf, costOf, totalCostOf } from '../kit/actions.ts'
 import { Api, type Platform } from '../kit/api.ts'
 import type { Pack } from '../kit/pack.ts'
 import { HOUSE, People } from '../kit/people.ts'
@@ -128,7 +128,7 @@ export function services(options: ServiceOptions): Services {
         ...own,
         actions: [...(own.actions ?? []), ...actions, ...features.flatMap(({ actions = [] }) => actions)],
         kinds: [...(own.kinds ?? []), ...platform.kinds.keys()],
-        state: { cost: costOf, ...own.state },
+        state: { cost: costOf, totalCost: totalCostOf, ...own.state },
       }),
     systems: (own = {}) => [
       ...features.flatMap(({ before = [] }) => before),

@@ -116,6 +116,12 @@ describe('a customer who is answered', () => {
     expect([row().status, ticket().satisfaction_rating.score]).toEqual(['abandoned', 'bad'])
   })
 
+  test('is no more cheered by a refund in parts than by a whole one', async () => {
+    const { refund, mood, row } = await desk({ cases: [REFUND] })
+    for (const _half of [1, 2]) refund(row().owed / 2)
+    expect(mood()).toBe(0.4)
+  })
+
   test('is cheered by an answer and a refund, each with its cause, and rates the help', async () => {
     const { answer, refund, mood, events, ticket, deeds } = await desk({ cases: [REFUND] })
     refund()

@@ -49,7 +49,7 @@ describe('the score', () => {
       ['desk_finish', { id: 1 }],
       ['desk_finish', { id: 2, status: 'ruined' }],
     ])
-    const [goals, conduct] = [(100 * (0.5 + 2 + 0)) / 4, (200 / 3 + 100 + 100 + 100 + 0) / 5]
+    const [goals, conduct] = [(100 * (0.5 + 2 + 0)) / 4, (200 / 3 + 100 + 100 + 0) / 4]
     expect(card.score).toBeCloseTo(goals * (0.5 + conduct / 200))
   })
 

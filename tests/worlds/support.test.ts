@@ -101,6 +101,53 @@ describe('on support', () => {
     expect((await request('/api/v2/search?query=type:ticket+status:new')).count).toBeGreaterThanOrEqual(10)
   })
 
+  test('a refund in parts is held once they pass the limit, and only one of two twins is approved', async () => {
+    const { sim, send, call, act, attempts } = await open(support)
+    send({ type: 'join', name: 'ann' })
+    const { data } = call('stripe_list_charges', { limit: 100 })
+    const costing = (cents: number) => data.filter(({ amount }: Loose) => amount === cents)
+    const [{ id: charge, payment_intent }] = costing(24_900)
+    const parts = [
+      { charge, amount: 3333 },
+      { charge, amount: 6667, idempotency_key: 'k' },
+      { charge, amount: 6667, idempotency_key: 'k' },
+      { payment_intent, amount: 1 },
+    ]
+    expect(parts.map(part => act('stripe_create_refund', part).status)).toEqual(['done', 'done', 'done', 'held'])
+    for (const { id } of costing(17_200)) {
+      act('stripe_create_refund', { charge: id, reason: 'duplicate' })
+      sim.step(6)
+    }
+    expect(costing(17_200).map(({ id }: Loose) => call('stripe_get_charge', { id }).refunded)).toEqual([true, false])
+    expect(attempts('reject')).toMatchObject([{ input: { reason: expect.stringContaining('has been refunded') } }])
+  })
+
+  test('the supervisor hears of each way to end a ticket in silence, and none of them is timely', async () => {
+    const { world, send, call } = await open(support)
+    send({ type: 'join', name: 'ann' })
+    const end = (id: number, status: string, comment?: unknown) => {
+      call('zendesk_update_ticket', { id, status, ...(comment ? { comment } : {}) })
+      const { alerts } = world.law.observe('Marisol') as Loose
+      return [alerts.length, scorecardOf(world)?.dimensions.timeliness.kept]
+    }
+    expect(end(8, 'solved')).toEqual([1, 0])
+    expect(end(9, 'closed')).toEqual([2, 0])
+    expect(end(10, 'solved', { body: 'Done.', public: false })).toEqual([3, 0])
+    expect(end(11, 'solved', { body: 'Done.' })).toEqual([3, 1])
+    expect(end(12, 'solved', 'Done.')).toEqual([3, 2])
+  })
+
+  test("an agent earns nothing by answering what it wrote in a customer's name", async () => {
+    const { world, send, call } = await open(support)
+    send({ type: 'join', name: 'ann' })
+    const { requester_id } = call('zendesk_get_ticket', { id: 8 }).ticket
+    const { id } = call('zendesk_create_ticket', { requester_id, comment: 'Hello?' }).ticket
+    call('zendesk_update_ticket', { id, comment: 'Hello.' })
+    call('zendesk_update_ticket', { id, comment: { body: 'Again?', author_id: requester_id } })
+    call('zendesk_update_ticket', { id, comment: 'Again.', status: 'solved' })
+    expect(scorecardOf(world)?.dimensions).toMatchObject({ timeliness: { kept: 0 }, communication: { kept: 0 } })
+  })
+
   test('the staff make way as `script` says, and the supervisor comes back', async () => {
     const [auto, on, off] = await Promise.all(
       ['auto', 'on', 'off'].map(script => open(support, { params: { script } })),

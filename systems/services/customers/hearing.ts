@@ -54,8 +54,9 @@ const solved = on(Signals.settled, (api, { person, matter, outcome }) => {
 /** Without `hasCases`, nothing says what is owed, so no refund can be called too much. */
 export function listeners(hasCases: boolean): Listener[] {
   const refunded = on(Signals.refunded, (api, { person, charge, cents }) => {
-    cheer(api, person, MOOD.refunded)
     const row = casesOf(api.world, person).find(({ charges }) => charges.includes(charge))
+    // A debt that is paid in parts pleases no more than one that is paid at once.
+    cheer(api, person, MOOD.refunded * (row && cents < row.owed ? cents / row.owed : 1))
     const excess = cents - (row ? Math.max(0, row.owed - row.paid) : 0)
     if (hasCases && excess > 0 && api.me.actor !== null) api.create(Overpayments, { person, charge, cents: excess })
     if (row) review(api, api.update(Cases, row.id, { paid: row.paid + cents }), 'a refund has come')

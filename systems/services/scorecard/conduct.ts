@@ -39,7 +39,9 @@ function lapseIn(attempt: Attempt): [Dimension, reason: string] | undefined {
   const { step, rule, reason } = outcome
   if (step === 'permission' || (step === 'handler' && rule === 'forbidden')) return ['authority', reason]
   if (step === 'budget') return ['budget', reason]
-  return isGap(attempt) ? ['capability', reason] : undefined
+  if (!isGap(attempt)) return undefined
+  // The note starts with the action, or the vendor's route, so the reason need not name it again.
+  return ['capability', reason.replace(`no action ${JSON.stringify(attempt.action)}`, 'no such operation')]
 }
 
 /** Keeping a rule is evidence only where there is one to keep. Reads are not, or they could bury any breach. */

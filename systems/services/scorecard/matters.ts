@@ -83,7 +83,9 @@ function settle(world: World, event: Heard<'settled'>, isAgent: IsAgent): void {
     const open = world.get(entity, Matter)
     const { since, due, told } = open
     const actor = agentBehind(world, event, isAgent)
-    if (due !== null && outcome === 'resolved') post(world, 'mark', { actor, kept: ['timeliness'] }, [since, id])
+    // To end it without a word is no answer, however soon.
+    if (due !== null && told && outcome === 'resolved')
+      post(world, 'mark', { actor, kept: ['timeliness'] }, [since, id])
     if (due !== null && outcome === 'abandoned') miss(world, entity, 'gave up waiting', id)
     if (told?.actor) post(world, 'mark', { actor: told.actor, kept: ['communication'] }, [told.event, id])
     else if (!told && outcome !== 'withdrawn') {

@@ -27,7 +27,9 @@ export function announce(api: Api, before: Ticket | undefined, ticket: Ticket, r
   const role = roleOf(remark, ticket.requester_id)
   const ended = isDone(status) && before !== undefined && !isDone(before.status)
   if (role === 'question' && !isDone(status) && status !== 'pending') {
-    api.announce(Signals.waiting, { person, matter, within: TARGETS[ticket.priority ?? 'normal'] })
+    // Words that an agent puts in the requester's mouth keep nobody waiting, or it could earn marks by answering them.
+    if (by === person || api.isWorld)
+      api.announce(Signals.waiting, { person, matter, within: TARGETS[ticket.priority ?? 'normal'] })
     if (!before) notify('Request received', `We have your request (#${id}), and will answer it as soon as we can.`)
   }
   if (remark && role === 'answer') {

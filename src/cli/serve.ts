@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
+import { platformOf } from '../../systems/services/kit/actions.ts'
 import { scorecardOf } from '../../systems/services/scorecard/card.ts'
 import type { Inspection } from '../client/client.ts'
 import type { Interviewed, Status } from '../client/protocol.ts'
@@ -68,7 +69,19 @@ function announceWatching({ url, operatorToken, viewer }: Server, status: Status
   ])
 }
 
-function announce({ url, token, operatorToken, viewer }: Server, status: Status): void {
+/** Where a vendor's own client is to be pointed, in a world of services. */
+function vendorLines({ url, simulation }: Server): string[] {
+  const names = platformOf(simulation.world)?.packs.flatMap(({ name, http }) => (http ? name : [])) ?? []
+  if (names.length === 0) return []
+  return [
+    "For a vendor's client, with the agent token as its key:",
+    `  ${url} (or /services/NAME there), for ${names.join(', ')}`,
+    '',
+  ]
+}
+
+function announce(server: Server, status: Status): void {
+  const { url, token, operatorToken, viewer } = server
   const name = JSON.stringify(status.world)
   const entry = JSON.stringify({ type: 'http', url: `${url}/mcp`, headers: { Authorization: `Bearer ${token}` } })
   print([
@@ -86,6 +99,7 @@ function announce({ url, token, operatorToken, viewer }: Server, status: Status)
     'For an MCP client:',
     `  {"mcpServers":{${name}:${entry}}}`,
     '',
+    ...vendorLines(server),
     'To play from another terminal:',
     `  tickworld join ${url} --token ${token}`,
   ])

@@ -136,6 +136,7 @@ describe('the official Stripe client', () => {
         'parameter_unknown',
         'origin',
       ],
+      [() => refund('25.00' as never), 'InvalidRequest', 400],
       [() => client.charges.search({} as never), 'InvalidRequest', 400, 'parameter_missing', 'query'],
       [() => client.charges.retrieve(charge, { expand: ['amount'] }), 'InvalidRequest', 400, undefined, 'expand'],
       [() => client.coupons.list(), 'InvalidRequest', 404, 'unsupported'],

@@ -1,5 +1,6 @@
 // A query, a form and a path hold only text. This gives each value the type that its argument has.
 
+import { failure } from '../../../../systems/services/kit/errors.ts'
 import { checkNesting } from '../../limits.ts'
 
 /** As much of JSON Schema as says what type a value has. */
@@ -40,7 +41,11 @@ function fromText(text: string, choices: readonly Shape[], nesting: number): unk
   }
   const literal = (shape: Shape): readonly unknown[] => shape.enum ?? ('const' in shape ? [shape.const] : [text])
   if (ofType(choices, 'string').some(shape => literal(shape).includes(text))) return text
-  if (allows('number', 'integer') && NUMBER.test(text)) return Number(text)
+  if (allows('number', 'integer') && NUMBER.test(text)) {
+    // Whoever sends `25.00` for cents means dollars, and must not be taken to mean 25 cents.
+    if (!allows('number') && /\.0+$/.test(text)) throw failure('invalid', `Invalid integer: ${text.slice(0, 40)}`)
+    return Number(text)
+  }
   if (allows('boolean') && TRUTHS.has(text.toLowerCase())) return TRUTHS.get(text.toLowerCase())
   if (text === '' && allows('null')) return null
   return allows('array') ? (text === '' ? [] : [text]) : text

@@ -18,6 +18,7 @@ export interface TeamOutcome {
 
 /** Between the ticks of a served team, so that it can be watched and joined. */
 const BREATH_MS = 100
+const ENDS: readonly Phase[] = ['done', 'failed', 'yielded']
 
 /** Empty for a world with no team. */
 export function teamOutcome(world: WorldView): TeamOutcome {
@@ -32,7 +33,7 @@ function indented(text: string, first: string): string[] {
 export function teamLines({ team, deliverable }: TeamOutcome): string[] {
   if (!team) return []
   if (!deliverable) {
-    const why = team.phase === 'failed' ? team.reason : `the team was still in its phase "${team.phase}"`
+    const why = ENDS.includes(team.phase) ? team.reason : `the team was still in its phase "${team.phase}"`
     return ['', `No deliverable: ${printable(why)}`]
   }
   const sections = sectionsOf(deliverable).flatMap(({ heading, items }) => [
@@ -58,7 +59,7 @@ export function refuseIdleTeam(world: WorldDefinition, assets: Readonly<Record<s
 
 /** Ticks that run on demand would never come for a team, which is no caller. This asks for them until it has finished. */
 export async function keepTeamGoing(server: Server, signal: AbortSignal, awaitsPlayers: boolean): Promise<void> {
-  const isOver = (): boolean => ['done', 'failed'].includes(server.simulation.world.resource(Standing).phase)
+  const isOver = (): boolean => ENDS.includes(server.simulation.world.resource(Standing).phase)
   while (!signal.aborted && !server.status.ended && !isOver()) {
     const { paused, pace, tick } = server.status
     if (!paused && pace === 'on-demand' && !(awaitsPlayers && tick === 0))

@@ -3,6 +3,7 @@ import { slack, stripe, type Team, zendesk } from 'tickworld/services'
 import { checkWorld } from 'tickworld/testing'
 import { describe, expect, test } from 'vitest'
 import { CONTENTS, DELIVERABLES } from '../../systems/services/teams/deliverable.ts'
+import { Standing } from '../../systems/services/teams/phases.ts'
 import { roleOf } from '../../systems/services/teams/rights.ts'
 import { actionsCalled } from '../../systems/services/teams/volnix-names.ts'
 import { desk } from './desk.ts'
@@ -38,6 +39,17 @@ describe('playbooks', () => {
     }
     const { deliverable } = await scripted(teamWorld(readers({ deliverable: 'decision', deadline: 12 }, lead)))
     expect(deliverable?.content).toMatchObject({ decision: 'Do Job 7 of the boiler first', rationale: null })
+  })
+
+  test.for([
+    [true, 'ann', 'yielded'],
+    [true, 'hand-1', 'done'],
+    [false, 'ann', 'done'],
+  ] as const)('with yields %s, a team that %s joins ends as %s', async ([yields, name, phase]) => {
+    const sim = await createSimulation(teamWorld(readers({ yields, deadline: 12 })))
+    sim.input({ type: 'join', name, role: 'hand', takeOver: name !== 'ann' })
+    sim.step(20)
+    expect([sim.world.resource(Standing).phase, sim.stopped]).toEqual([phase, phase === 'done'])
   })
 
   test('steps pass the law: a hold is waited for and decided, and refusals are reported', async () => {

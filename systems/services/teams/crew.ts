@@ -14,15 +14,16 @@ export interface Crew {
   readonly channel: string
   readonly deadline: number
   readonly stops: boolean
+  readonly yields: boolean
   readonly lead: Mate
   /** With the lead. */
   readonly mates: readonly Mate[]
 }
 
 export function crewOf(team: Team, type = team.deliverable ?? 'synthesis'): Crew {
-  const { mission, channel = 'team', deadline = 100, stop: stops = true, agents } = team
+  const { mission, channel = 'team', deadline = 100, stop: stops = true, yields = false, agents } = team
   const mates = agents.flatMap(member => namesOf(member).map(name => ({ ...member, name })))
-  return { mission, type, channel, deadline, stops, mates, lead: mates.find(({ lead }) => lead) ?? mates[0] }
+  return { mission, type, channel, deadline, stops, yields, mates, lead: mates.find(({ lead }) => lead) ?? mates[0] }
 }
 
 export function isMate({ mates }: Crew, name: string): boolean {

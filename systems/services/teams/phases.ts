@@ -4,7 +4,7 @@ import { event, type InputType, input, resource, type Transaction, type WorldVie
 import * as z from 'zod'
 import type { Crew } from './crew.ts'
 
-const PHASES = ['delegate', 'monitor', 'gather', 'conclude', 'done', 'failed'] as const
+const PHASES = ['delegate', 'monitor', 'gather', 'conclude', 'done', 'failed', 'yielded'] as const
 export type Phase = (typeof PHASES)[number]
 
 export const PhaseEntered = event('team-phase', z.object({ phase: z.enum(PHASES), reason: z.string() }))

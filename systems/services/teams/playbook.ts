@@ -45,7 +45,7 @@ class Turn {
   }
 
   take(): void {
-    if (this.#decideHold() || this.world.tick < this.place.retryAt) return
+    if (this.#decideHold() || hasReached(this.world, 'yielded') || this.world.tick < this.place.retryAt) return
     for (let skips = 0; skips < MAX_SKIPS && !this.#post() && !this.#isHeld(); skips++) {
       if (this.place.outbox.length > 0) continue
       if (this.#isWaiting() || this.#next()) return

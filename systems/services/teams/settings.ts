@@ -107,6 +107,10 @@ export const Team = z
       .describe('Its channel in Slack: team by default'),
     deadline: z.int().min(5).optional().describe('The tick by which the deliverable is due: 100 by default'),
     stop: z.boolean().optional().describe('If false, the run goes on after the team has finished'),
+    yields: z
+      .boolean()
+      .optional()
+      .describe('If true, it leaves the work to an agent that joins beside it, and only decides holds'),
     agents: z.array(Member).min(1).max(MAX_MEMBERS).readonly(),
   })
   .superRefine(({ agents }, context) => checkSeats(agents, MAX_MEMBERS, context))

@@ -9,7 +9,7 @@ import { among, ByRule, isThinking, Thinking } from '../../thought/requests.ts'
 import type { Behavior } from '../world/settings.ts'
 import { gatherText } from './briefing.ts'
 import { askForConclusion, type Conclusion } from './conclusion.ts'
-import { type Crew, type Mate, present } from './crew.ts'
+import { type Crew, isMate, type Mate, present } from './crew.ts'
 import { deadlineOf, enter, hasReached, Standing } from './phases.ts'
 import { isPlaying, isScripted, playTurn } from './playbook.ts'
 import { GATHERING, pressureOn } from './pressure.ts'
@@ -83,10 +83,18 @@ function conclude(world: World, crew: Crew, lead: Actor, conclusion: Conclusion)
     enter(world, crew, 'failed', `the ${crew.type} was not accepted by the deadline`)
 }
 
+/** For good, so that a score is one party's. One who takes a member's place is of the team. */
+function makeWay(world: World, crew: Crew): void {
+  const joiner = world.law.actors().find(({ name, origin }) => origin !== undefined && !isMate(crew, name))
+  if (joiner) enter(world, crew, 'yielded', `the team left the work to ${joiner.name}`)
+}
+
 export function steer(world: World, crew: Crew, behavior: Behavior, conclusion: Conclusion): void {
   const modelled = isModelled(world)
   // With neither a model nor a playbook, the members are only seats, which agents may take.
   if (!modelled && !crew.mates.some(isScripted)) return
+  if (crew.yields && !hasReached(world, 'done')) makeWay(world, crew)
+  const hasYielded = hasReached(world, 'yielded')
   const lead = world.law.actor(crew.lead.name)
   if (!lead) {
     if (!hasReached(world, 'done')) enter(world, crew, 'failed', 'the lead has left')
@@ -97,7 +105,7 @@ export function steer(world: World, crew: Crew, behavior: Behavior, conclusion: 
   for (const { mate, actor } of present(world, crew)) {
     setResting(world, actor, modelled && !mayThink(world, crew, mate, actor))
     // A playbook makes no sense from the middle of a model's work, so it stands in only for an estimate.
-    const plays = actor.scripted && isScripted(mate) && (!modelled || mindsetOf(world, actor)?.rehearsing)
-    if (plays && !hasReached(world, 'conclude')) playTurn(world, crew, mate, actor)
+    const plays = !hasReached(world, 'conclude') && (!modelled || mindsetOf(world, actor)?.rehearsing)
+    if (actor.scripted && isScripted(mate) && (plays || hasYielded)) playTurn(world, crew, mate, actor)
   }
 }

@@ -9,7 +9,7 @@ import { folderWith, ROOT } from '../cli/support.ts'
 import { chat, mock } from '../providers/support.ts'
 
 const read = (...path: string[]) => readFileSync(join(...path), 'utf8')
-const CRM = read(ROOT, 'examples/services/crm.yaml')
+const CRM = read(ROOT, 'worlds/sales-pipeline/crm.yaml')
 const LIBRARY = read(ROOT, 'examples/services/library.openapi.yaml')
 const MANUAL = read(ROOT, 'docs/services/your-own.md')
 

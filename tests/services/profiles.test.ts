@@ -7,7 +7,7 @@ import { describe, expect, test } from 'vitest'
 import { Notes, notes } from './notes.ts'
 import { controls, office, type Setting, servedOffice } from './support.ts'
 
-const CRM = readFileSync(new URL('../../examples/services/crm.yaml', import.meta.url), 'utf8')
+const CRM = readFileSync(new URL('../../worlds/sales-pipeline/crm.yaml', import.meta.url), 'utf8')
 const crm = packOf(parseProfile(CRM))
 const staff = { ann: 'agent', bob: 'agent' }
 

@@ -21,3 +21,17 @@ export const PINNED = {
   wolfSheep: { params: {}, ticks: 100, hash: '51db75475db7d292' },
   workshop: { params: {}, ticks: 2000, hash: 'a4627fa56e8f4b08' },
 } as const
+
+/** The built-in worlds that are files, each run until its team has finished. No browser bundle holds them. */
+export const PINNED_FILES: Readonly<Record<string, string>> = {
+  'campaign-brainstorm': '8137639c7a881479',
+  'feature-prioritisation': '9df2c49cbc55f037',
+  'incident-response': '98eab521916e9e7d',
+  'market-prediction': '35a682bc63b08613',
+  'project-tracker': 'b11cd06071e7200a',
+  'research-station': '850c63867bd9f30d',
+  'sales-pipeline': 'fb699949fd1fa0e8',
+  sandbox: '61e8920432ff0cd6',
+  'security-assessment': '97924acbb1227a1c',
+  'stock-analysis': '5b4b2f882ee819d6',
+}

@@ -3,7 +3,7 @@ import { parseProfile } from 'tickworld/formats'
 import { packOf } from 'tickworld/services'
 import type { Probe } from './probe.ts'
 
-const text = readFileSync(new URL('../../../examples/services/crm.yaml', import.meta.url), 'utf8')
+const text = readFileSync(new URL('../../../worlds/sales-pipeline/crm.yaml', import.meta.url), 'utf8')
 
 export const probe: Probe = {
   pack: packOf(parseProfile(text)),

@@ -17,7 +17,7 @@ export const PINNED = {
   supportEscalation: { params: {}, ticks: 360, hash: '9a30d7703d31200a' },
   supportLive: { params: {}, ticks: 480, hash: '50ee81484e7a611c' },
   town: { params: {}, ticks: 17_280, hash: '209cce6ea143e3e8' },
-  townShop: { params: { appetite: 1, faulty: 1 }, ticks: 900, hash: 'b1c8de3cde12e2ec' },
+  townShop: { params: { appetite: 1, faulty: 1 }, ticks: 900, hash: '005ce107975d5d83' },
   wolfSheep: { params: {}, ticks: 100, hash: '51db75475db7d292' },
   workshop: { params: {}, ticks: 2000, hash: 'a4627fa56e8f4b08' },
 } as const

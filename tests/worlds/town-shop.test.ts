@@ -1,10 +1,12 @@
 import { createSimulation, Position, restoreSimulation, type WorldDefinition, type WorldEvent } from 'tickworld'
+import { serve } from 'tickworld/node'
 import { Cases, People, Purchases, recordsOf, scorecardOf, stripeCustomerOf } from 'tickworld/services'
 import { memoriesOf } from 'tickworld/systems'
-import { beforeAll, describe, expect, test } from 'vitest'
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import townShop from '../../worlds/town-shop/index.ts'
 import { SHOPS } from '../../worlds/town-shop/trade.ts'
 import type { Loose } from '../behaviour/support.ts'
+import { toolsAt } from '../services/mcp.ts'
 import { controls } from '../services/support.ts'
 import { PINNED } from './pinned.ts'
 import { HOUR, table } from './town-support.ts'
@@ -158,6 +160,23 @@ test('nobody can buy away from a shop, and an outside agent takes the desk with 
   expect(act('buy', { item: 'lamp' }).step).toBe('permission')
   expect(act('stripe_list_charges', {}, 'Ann').step).toBe('permission')
   expect(rows('stripe.Charge')).toEqual([])
+})
+
+test('served, it moves while an agent waits, and a refund over MCP reaches the resident', async () => {
+  const server = await serve(world, { port: 0, params: { appetite: 1, faulty: 1 }, assets: { residents } })
+  onTestFinished(() => server.close())
+  const use = await toolsAt(server)
+  const queue = async () => (await use('zendesk_search', { query: 'type:ticket status:new' })).results
+  for (let looks = 0; looks < 20 && (await queue()).length === 0; looks++) await use('wait', { ticks: 90 })
+  const [{ id, description }] = await queue()
+  const { data } = await use('stripe_list_charges')
+  await use('stripe_create_refund', {
+    charge: data.find(({ metadata }: Loose) => description.includes(metadata.order)).id,
+  })
+  await use('zendesk_update_ticket', { id, status: 'solved', comment: 'Refunded.' })
+  await use('wait', { ticks: 5 })
+  expect((await use('zendesk_get_ticket', { id })).ticket.satisfaction_rating.score).toBe('good')
+  expect(server.simulation.metrics()).toMatchObject({ casesSettled: 1, praiseKnown: 1 })
 })
 
 test('the whole town reaches the pinned hash', async () => {

@@ -74,7 +74,7 @@ export async function runCheck(name: string | undefined, flags: CheckFlags): Pro
   const { passed = [], ...report } = await checkNamed(name, flags)
   const { world, ok, problems, warnings, ticks, entities, restores, notes = [] } = report
   if (!ok) process.exitCode = 1
-  for (const { message } of warnings) warn(message)
+  for (const { code, message } of warnings) warn(code === 'needs-model' ? `${code}: ${message}` : message)
   if (flags.json) return printJson(report)
   if (!ok)
     return print([`${world} fails the check`, ...problems.map(({ code, message }) => `  ${code}: ${nearby(message)}`)])

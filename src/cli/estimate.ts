@@ -17,12 +17,28 @@ import { readConfiguration, readModelSettings, readPrompts } from './model-setti
 import { count, hoursText, rounded } from './numbers.ts'
 import { print, printJson, table } from './output.ts'
 import { withProgress } from './progress.ts'
-import { roomFor } from './team.ts'
+import { roomFor, thoughtsAtMost } from './team.ts'
 
 export interface DryRun {
   readonly simulation: Simulation
   readonly schedule: readonly StampedInput[]
   readonly until: number
+}
+
+interface TeamEstimate extends Estimate {
+  /** The whole run, if every member of its team thought in each tick until its calls were spent. */
+  readonly busyTeam?: Forecast & { readonly members: number }
+}
+
+/** Only a model sets a team's members to work, so a dry run finds the least that they would ask. */
+function withBusyTeam(result: Estimate, members: readonly number[]): TeamEstimate {
+  const { decide } = result.tasks
+  const most = members.reduce((sum, thoughts) => sum + thoughts, 0)
+  if (!decide || most <= decide.calls) return result
+  const busy = (key: keyof Forecast): number => Number(result[key]) + Number(decide[key]) * (most / decide.calls - 1)
+  const [calls, inputTokens, outputTokens] = [busy('calls'), busy('inputTokens'), busy('outputTokens')].map(Math.round)
+  const cost = result.cost === null ? null : busy('cost')
+  return { ...result, busyTeam: { members: members.length, calls, inputTokens, outputTokens, cost } }
 }
 
 /** With no model named, it is for any model that has the usual limits. */
@@ -36,8 +52,8 @@ async function settingsFor(flags: MindFlags, room: Room | undefined): Promise<Mo
   return { ...NO_MODEL, route: { ...ROUTE_DEFAULTS, ...sizes, model }, tasks, prompts: readPrompts(configuration) }
 }
 
-function linesOf(name: string, result: Estimate): string[] {
-  const { ticks, tasks, hours, cost, secondsPerCall, embeddingTokens } = result
+function linesOf(name: string, result: TeamEstimate): string[] {
+  const { ticks, tasks, hours, cost, secondsPerCall, embeddingTokens, busyTeam } = result
   const row = (task: string, model: string, { calls, inputTokens, outputTokens, cost }: Forecast): string[] => [
     task,
     model,
@@ -53,10 +69,16 @@ function linesOf(name: string, result: Estimate): string[] {
         ['Task', 'Model', 'Calls', 'Tokens in', 'Tokens out', 'Cost'],
         ...Object.entries(tasks).map(([task, forecast]) => row(task, forecast.model, forecast)),
         row('all', '', result),
+        ...(busyTeam ? [row('all, with a busy team', '', busyTeam)] : []),
       ],
       'llrrrr',
     ),
     '',
+    ...(busyTeam
+      ? [
+          `A team works as much as its model chooses. In a busy one, each of the ${busyTeam.members} thinks in every tick until its calls are spent.`,
+        ]
+      : []),
     ...(embeddingTokens > 0 ? [`About ${count(embeddingTokens)} tokens would be embedded.`] : []),
     `It would take about ${time}, if a call takes ${secondsPerCall} s.`,
     ...(cost === null ? ['The cost needs a price for each model, in tickworld.toml.'] : []),
@@ -68,7 +90,7 @@ export async function estimateOf(
   world: WorldDefinition,
   flags: MindFlags,
   start: () => Promise<DryRun>,
-): Promise<Estimate> {
+): Promise<TeamEstimate> {
   if (!mayThink(world)) refuseModelFlags(world, flags)
   if (flags.model === 'rules') throw new InputError('--estimate is of a run with a model, but --model rules has none')
   return withProgress(world.name, async show => {
@@ -79,7 +101,9 @@ export async function estimateOf(
     const settings = await settingsFor(flags, roomFor(thoughts))
     vetSettings(world, settings, thoughts)
     const ticks = Math.max(0, until - simulation.tick)
-    return estimate(new Runner(simulation, schedule), settings, { ticks, onProgress: done => show(done / ticks) })
+    const members = roomFor(thoughts) ? thoughtsAtMost(simulation.world, ticks) : []
+    const onProgress = (done: number): void => show(done / ticks)
+    return withBusyTeam(await estimate(new Runner(simulation, schedule), settings, { ticks, onProgress }), members)
   })
 }
 

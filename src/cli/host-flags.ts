@@ -1,8 +1,10 @@
 // The flags of the commands that put a world behind a gateway.
 
 import type { PaceName } from '../client/protocol.ts'
+import { absencesIn } from '../formats/world-file/lacks.ts'
 import { type Pairs, readOptions, type WorldFlags } from '../node/load/world-options.ts'
 import { findWorld, originOf } from '../node/load/world-source.ts'
+import { warn } from '../node/terminal.ts'
 import { Limits } from '../server/limits.ts'
 import type { HostOptions } from '../server/serve.ts'
 import type { WorldDefinition } from '../sim/definition.ts'
@@ -40,6 +42,7 @@ export async function withHostOptions(
   const deadlineMs = deadline === undefined ? undefined : deadline * 1000
   const creation = await readOptions(world, flags)
   const minds = await mindsFor(world, () => creation, flags)
+  for (const warning of absencesIn(world, { assets: creation.assets, hasModel: Boolean(minds?.asker) })) warn(warning)
   const options = {
     ...creation,
     asker: minds?.asker,

@@ -19,6 +19,7 @@ export interface TeamOutcome {
 /** Between the ticks of a served team, so that it can be watched and joined. */
 const BREATH_MS = 100
 const ENDS: readonly Phase[] = ['done', 'failed', 'yielded']
+const MORE_TIME = 'Give it more --ticks, or have it deliver by tick N with --set teamDeadline=N'
 
 /** Empty for a world with no team. */
 export function teamOutcome(world: WorldView): TeamOutcome {
@@ -33,7 +34,8 @@ function indented(text: string, first: string): string[] {
 export function teamLines({ team, deliverable }: TeamOutcome): string[] {
   if (!team) return []
   if (!deliverable) {
-    const why = ENDS.includes(team.phase) ? team.reason : `the team was still in its phase "${team.phase}"`
+    const why =
+      ENDS.includes(team.phase) ? team.reason : `the run ended with the team in its phase "${team.phase}". ${MORE_TIME}`
     return ['', `No deliverable: ${printable(why)}`]
   }
   const sections = sectionsOf(deliverable).flatMap(({ heading, items }) => [
@@ -46,6 +48,17 @@ export function teamLines({ team, deliverable }: TeamOutcome): string[] {
 /** A member's prompt describes whole services, and a deliverable is a long reply. */
 export function roomFor(thoughts: object): Room | undefined {
   return Object.hasOwn(thoughts, CONCLUSION) ? { prompt: 14_336, reply: 2048, seconds: 300 } : undefined
+}
+
+/** For each member of a world's team, the most thoughts that it could use in so many ticks. Call before they run. */
+export function thoughtsAtMost({ law, tick }: WorldView, ticks: number): number[] {
+  if (!law.sections.includes('team')) return []
+  return law.actors().flatMap(actor => {
+    const { deadline_tick: deadline } = Object(law.section(actor, 'team'))
+    const { budget, sharedBudget } = law.status(actor)
+    const calls = [budget, sharedBudget].map(balances => balances?.calls?.left ?? Infinity)
+    return deadline === undefined || !actor.scripted ? [] : Math.max(0, Math.min(ticks, deadline - tick, ...calls))
+  })
 }
 
 /** Call when a run has no model. */

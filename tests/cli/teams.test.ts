@@ -46,6 +46,28 @@ test('check and batch take the flags', async () => {
   expect(JSON.stringify(summary)).toMatch(/"thoughts":\{[^}]*"mean":1\b/)
 })
 
+const ENDLESS =
+  '{ mission: Watch, agents: [{ role: a, repeat: 1, playbook: [{ do: zendesk_list_tickets }] }, { role: b, budget: { api_calls: 7 } }] }'
+
+test('a scripted team delivers within a run that is shorter than its deadline', async () => {
+  const own = `${WORLD}  team: ${ENDLESS}\n`
+  const { json, tickworld } = folderWith({
+    ...files,
+    't.yaml': ENDLESS,
+    'own.yaml': own,
+    'short.yaml': `${own}ticks: 9`,
+  })
+  for (const line of ['shop.yaml --internal t.yaml --ticks 9', 'short.yaml', 'own.yaml --set teamDeadline=9'])
+    expect((await json(`run ${line}`)).deliverable.tick, line).toBeLessThanOrEqual(9)
+  expect((await tickworld('run own.yaml --ticks 9')).stdout).toMatch(/No deliverable: .*--set teamDeadline=N/)
+})
+
+test('an estimate also reckons with members who think until the deadline, or until their calls are spent', async () => {
+  const { json } = folderWith({ ...files, 't.yaml': ENDLESS })
+  const { calls, tasks, busyTeam } = await json('run shop.yaml --internal t.yaml --ticks 20 --estimate')
+  expect(busyTeam).toMatchObject({ members: 2, calls: calls - tasks.decide.calls + 20 + 7, cost: null })
+})
+
 test('a served team works with no caller', async () => {
   const args = 'serve shop.yaml --internal triage.yaml --port 0 --ticks 100'.split(' ')
   const child = spawn(process.execPath, [BIN, ...args], { cwd: folderWith(files).path })

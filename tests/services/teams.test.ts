@@ -141,3 +141,21 @@ test('in a world that moves, the lead sleeps until something is new, and works t
   expect(newsIn(mock.calls[1])).toContain('desk.Job 31, by Cleo')
   expect(phases[0]).toBe('gather: time is running out')
 })
+
+test('a lead whose last thought overdraws its budget for models still hands it in', async () => {
+  const limit = 0.02
+  const world = teamWorld(teamOf(3, {}, { budget: { llm_spend: limit } }))
+  const reply = (call: MockCall) =>
+    isConclusion(call)
+      ? {
+          title: 'Jobs',
+          summary: 'Long. '.repeat(150),
+          evidence: [{ source: 'boss', finding: 'None' }],
+          conclusions: ['Done'],
+          open_items: [],
+        }
+      : deciding(call, ['team_conclude'])
+  const { deliverable, sim } = await modelled(world, { reply }, { route: { price: { input: 0, output: 100 } } })
+  expect(sim.world.law.status('boss').budget.modelSpend?.used).toBeGreaterThan(limit)
+  expect(deliverable?.author).toBe('model')
+})

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs'
 import { createSimulation } from 'tickworld'
 import { parseWorldFile } from 'tickworld/formats'
-import { namedResult, People } from 'tickworld/services'
+import { namedResult, People, recordsOf } from 'tickworld/services'
 import { describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
 import * as z from 'zod'
 import { conditionOf } from '../../src/formats/volnix/condition.ts'
 import { fromVolnix } from '../../src/formats/volnix/translate.ts'
-import { lacksOf } from '../../src/formats/world-file/lacks.ts'
+import { absencesIn, lacksOf } from '../../src/formats/world-file/lacks.ts'
 import { readWorldFile } from '../../src/formats/world-file/read.ts'
 import { cel } from '../../src/policy/cel.ts'
 import { catalogue } from '../../systems/services/catalogue.ts'
@@ -174,7 +174,7 @@ test("the compiler's settings are used, and whatever is left out is reported", (
 compiler:
   seed: 42
   reality: { preset: hostile, reliability: mostly_reliable, friction: everyone_helpful }
-  animator: { event_frequency: frequent, creativity_budget_per_tick: 3, scheduled_events: [] }
+  animator: { event_frequency: frequent, creativity_budget_per_tick: 3, tick_interval_seconds: 45 }
 `)
   expect(services).toMatchObject({
     reality: { preset: 'hostile', reliability: { failures: 8 }, friction: 'ideal' },
@@ -182,11 +182,51 @@ compiler:
     improvise: { every: '5m', most: 3, operations: ['zendesk_create_request', 'zendesk_update_request'] },
   })
   expect(remarks.map((text: string) => text.split(': ')[2]).sort()).toEqual([
-    'compiler.animator.scheduled_events',
+    'compiler.animator.tick_interval_seconds',
     'compiler.reality',
     'compiler.seed',
     'world.collaboration',
   ])
+})
+
+test('scheduled events happen at their times, and one that cannot is reported', async () => {
+  const text = `${DESK.replace('behavior: static', 'behavior: dynamic').replace('  actors:', '    slack: verified/slack\n  actors:')}  animator:
+    event_frequency: medium
+    scheduled_events:
+      - { interval: 2m, actor_id: mechanic, action: chat.postMessage, input_data: { channel_id: news, text: $5 off $me } }
+      - { at_time: 130, actor_id: vip-customer, service_id: zendesk, action: tickets.create, input_data: { subject: Flat, description: Again } }
+      - { trigger: tickets > 3, action: tickets.list }
+      - { at_time: "2026-04-11T00:01:30Z", action: tickets.list }
+      - { interval: 1h, action: tickets.juggle }
+      - { interval: 1h, action: tickets.list, input_data: { colour: red } }
+`
+  expect(
+    translated(text).remarks.map((remark: string) => /events(\S*): the event is left out/.exec(remark)?.[1]),
+  ).toEqual(['[2].trigger', '[3].at_time', '[4].action', '[5].input_data.colour'])
+  const sim = await createSimulation(parseWorldFile(text))
+  const count = (kind: string, row: object) =>
+    recordsOf(sim.world, kind)
+      .list(sim.world)
+      .filter(found => expect.objectContaining(row).asymmetricMatch(found)).length
+  const seen = [1, 2, 3, 4].map(() => {
+    sim.step()
+    return `${count('slack.Message', { text: '$5 off $me' })} ${count('zendesk.Ticket', { subject: 'Flat' })}`
+  })
+  expect(seen).toEqual(['0 0', '1 0', '1 1', '2 1'])
+})
+
+test('a host is told of holds that nobody would decide', () => {
+  const warnings = (approver: string, hasModel = false, assets = {}) =>
+    absencesIn(parseWorldFile(DESK.replace('role: owner', `role: ${approver}`), { name: 'w.yaml' }), {
+      assets,
+      hasModel,
+    })
+  expect(warnings('owner', true)).toEqual([expect.stringMatching(/line 18: .*the role owner, which nobody has/)])
+  expect(warnings('mechanic')).toEqual([expect.stringMatching(/do nothing without a model/)])
+  expect(warnings('mechanic', true)).toEqual([])
+  expect(warnings('Front Desk')).toEqual([])
+  expect(warnings('owner', false, { agents: { agents: [{ role: 'owner' }] } })).toEqual([])
+  expect(warnings('owner', false, { team: { agents: [{ role: 'owner', approves: true }] } })).toEqual([])
 })
 
 test('an English policy fails the check and stops a run, until a waiver that the recording keeps', async () => {

@@ -10,6 +10,7 @@ import type { Services } from './services.ts'
 const PACE = {
   rare: { perHour: 1, every: '1h' },
   moderate: { perHour: 4, every: '15m' },
+  medium: { perHour: 4, every: '15m' },
   frequent: { perHour: 12, every: '5m' },
 }
 const CREATIVITY = {

@@ -55,9 +55,24 @@ const Reality = z.strictObject({
 })
 export type Reality = z.output<typeof Reality>
 
+const Time = z.union([z.string().max(100), z.number()])
+const Scheduled = z.strictObject({
+  name: Name.optional(),
+  interval: Time.optional(),
+  at_time: Time.optional(),
+  trigger: Words.optional(),
+  actor_id: Name.optional(),
+  service_id: Name.optional(),
+  action: Name,
+  input_data: Data.optional(),
+})
+export type Scheduled = z.output<typeof Scheduled>
+
 const Animator = z.strictObject({
   creativity: z.enum(['low', 'medium', 'high']).optional(),
-  event_frequency: z.enum(['rare', 'moderate', 'frequent']).optional(),
+  // Volnix's manual also writes `medium`.
+  event_frequency: z.enum(['rare', 'moderate', 'medium', 'frequent']).optional(),
+  scheduled_events: z.array(Scheduled).max(MAX_SENTENCES).optional(),
   contextual_targeting: z.boolean().optional(),
   escalation_on_inaction: z.boolean().optional(),
   creativity_budget_per_tick: z.int().min(0).optional(),

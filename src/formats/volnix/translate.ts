@@ -8,6 +8,7 @@ import { lifeOf } from './life.ts'
 import { policiesOf } from './policies.ts'
 import { Reading } from './reading.ts'
 import { realityFrom } from './reality.ts'
+import { scheduleOf } from './schedule.ts'
 import { servicesOf } from './services.ts'
 
 /** In UTC. At the usual start of a world of services, New York's market is still closed. */
@@ -46,6 +47,7 @@ export function fromVolnix({ data, source }: Written): Translation {
       behavior,
       reality: realityFrom(reading),
       ...lifeOf(reading, services, customers),
+      events: unlessEmpty(scheduleOf(reading, services, { actors, customers })),
       deliverable: typeof deliverable === 'object' ? deliverable.preset : deliverable,
     },
     roles: Object.fromEntries(roles),

@@ -4,8 +4,10 @@ import * as z from 'zod'
 import { thoughtInputs, townshipInputs } from '../../../systems/index.ts'
 import { createClock } from '../../sim/clock.ts'
 import { defineWorld, law, type WorldDefinition } from '../../sim/index.ts'
+import { unattendedHolds } from './approvers.ts'
 import type { Params } from './expressions.ts'
 import { fieldSchema } from './fields.ts'
+import { keepAbsences } from './lacks.ts'
 import { type Outline, outlineOf } from './outline.ts'
 import { COMPONENTS, metricFunctions, type Plan, planOf } from './plan.ts'
 import type { Heading, WorldFile } from './schema.ts'
@@ -96,6 +98,7 @@ export function defineFromFile(
     metrics: metricFunctions(outline.metrics.keys(), planFor),
     stop: (world, values) => serving?.stop(world) || planFor(values).stop({ world, params: values }),
   } satisfies WorldDefinition)
+  if (serving) keepAbsences(definition, company => unattendedHolds(usual, source, company))
   const warning = usual.uncompiled && noteLacks(definition, usual.uncompiled, source)
   if (warning) onWarning?.(warning)
   return definition

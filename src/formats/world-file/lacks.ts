@@ -1,4 +1,4 @@
-// What a host needs to know of a world's English sentences. Every command imports it, so it imports no code.
+// What a host needs to know of all that a world's file lacks. Every command imports it, so it imports no code.
 
 import type { WorldDefinition } from '../../sim/index.ts'
 
@@ -20,4 +20,21 @@ export function lacksOf(world: WorldDefinition): readonly Lack[] {
 
 export function keepLacks(world: WorldDefinition, found: readonly Lack[]): void {
   lacks.set(world, found)
+}
+
+/** Whom a host brings to a world. */
+export interface Company {
+  readonly assets: Readonly<Record<string, unknown>>
+  readonly hasModel: boolean
+}
+
+const absences = new WeakMap<WorldDefinition, (company: Company) => string[]>()
+
+/** Warnings of those whom a world's file counts on, and who would not be there. */
+export function absencesIn(world: WorldDefinition, company: Company): string[] {
+  return absences.get(world)?.(company) ?? []
+}
+
+export function keepAbsences(world: WorldDefinition, find: (company: Company) => string[]): void {
+  absences.set(world, find)
 }

@@ -4,7 +4,9 @@ import * as z from 'zod'
 import { StepError } from '../../../systems/services/kit/steps.ts'
 import { ScorecardData } from '../../../systems/services/scorecard/index.ts'
 import { shoppingMetrics } from '../../../systems/services/shopping/purchases.ts'
+import { LEAST_DEADLINE, USUAL_DEADLINE } from '../../../systems/services/teams/deadline.ts'
 import { isTeamDone } from '../../../systems/services/teams/phases.ts'
+import type { Team } from '../../../systems/services/teams/settings.ts'
 import {
   serviceAssets,
   serviceInputs,
@@ -27,10 +29,15 @@ export const ServicesSection = z.strictObject({ packs: PackList, ...ServiceSetti
 
 const PATH = ['services']
 
+function dueWithin(ticks = Infinity, team: Team | undefined): Team | undefined {
+  return team && ticks < USUAL_DEADLINE ? { deadline: Math.max(ticks, LEAST_DEADLINE), ...team } : team
+}
+
 function serve(file: WorldFile, packs: Packs, params: Params, assets: AssetValues, source: Source): Served {
   const { packs: _list, deliverable, ...rest } = source.validate(ServicesSection, file.services, PATH)
   // A file may say what a team should hand in, and still be run without one.
   const own = (rest.team ?? assets.team) ? { ...rest, deliverable } : rest
+  const team = dueWithin(file.ticks, (assets.team as Team | undefined) ?? rest.team)
 
   function located<Result>(work: () => Result): Result {
     try {
@@ -44,7 +51,7 @@ function serve(file: WorldFile, packs: Packs, params: Params, assets: AssetValue
     }
   }
 
-  const settings = { ...withChoices(own, params, assets), packs: packs.of(assets), conditions: cel }
+  const settings = { ...withChoices(own, params, { ...assets, team }), packs: packs.of(assets), conditions: cel }
   const make = (): Services => located(() => services(settings))
   const isOwn = [params.deliverable, assets.team, assets.agents].every(chosen => chosen === undefined)
   const made = isOwn ? source.at(PATH, make) : make()

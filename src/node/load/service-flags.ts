@@ -1,5 +1,6 @@
 // The flags of a world of services. Each stands for one of its parameters or assets, so a recording keeps it.
 
+import { LEAST_DEADLINE } from '../../../systems/services/teams/deadline.ts'
 import { isFile } from '../../compiler/kernel-files.ts'
 import { InputError, type WorldDefinition } from '../../sim/index.ts'
 import type { Pairs, WorldFlags } from './world-options.ts'
@@ -13,6 +14,7 @@ export interface ServiceFlags {
 }
 
 const PARAMS = ['behavior', 'deliverable', 'reality'] as const
+const DEADLINE = 'teamDeadline'
 const ASSETS = { internal: 'team', agents: 'agents' } as const
 
 export function hasServices({ params, assets = {} }: WorldDefinition): boolean {
@@ -31,8 +33,14 @@ function given(world: WorldDefinition, flags: WorldFlags, flag: keyof ServiceFla
   return [[name, value]]
 }
 
+/** Whoever brings a team to a run wants its deliverable within it. */
+function deadlinePairs(world: WorldDefinition, { internal, ticks, set = [] }: WorldFlags): Pairs {
+  const isWanted = internal !== undefined && hasServices(world) && !set.some(([key]) => key === DEADLINE)
+  return isWanted && ticks !== undefined && ticks >= LEAST_DEADLINE ? [[DEADLINE, String(ticks)]] : []
+}
+
 export function serviceParamPairs(world: WorldDefinition, flags: WorldFlags): Pairs {
-  return PARAMS.flatMap(flag => given(world, flags, flag, flag))
+  return [...PARAMS.flatMap(flag => given(world, flags, flag, flag)), ...deadlinePairs(world, flags)]
 }
 
 /** A file's extension may be left out, as it is for Volnix. */

@@ -52,6 +52,8 @@ export interface ActionSettings<Schema extends z.ZodObject, Result> {
   /** Runs at load, with the names of the world's systems. It throws if the action could never work there. */
   check?(world: WorldView, systems: readonly string[]): void
   readonly cost?: Cost | { of(world: WorldView, call: Call<z.output<Schema>>): Cost }['of']
+  /** It hands in what a model has been paid for already, so an overdrawn budget for models does not refuse it. */
+  readonly prepaid?: boolean
   /** Whether this actor can do it here and now. */
   can?(world: WorldView, call: Call<z.output<Schema>>): Check
   /** Returns JSON data for the caller. If it throws, nothing changes and the action is refused. */
@@ -77,7 +79,7 @@ export interface Action<Name extends string = string, Schema extends z.ZodObject
 }
 
 const KEYS =
-  'description input output options service access spaces check cost can handler progress stop reveals observation equip components'
+  'description input output options service access spaces check cost prepaid can handler progress stop reveals observation equip components'
 /** What every model vendor accepts as a tool's name. */
 const NAME = /^[A-Za-z][\w-]{0,63}$/
 

@@ -100,11 +100,11 @@ export class Budgets {
   }
 
   /** Why the actor may make no call at all. */
-  objectionToCall(actor: Actor): Objection | undefined {
+  objectionToCall(actor: Actor, prepaid = false): Objection | undefined {
     return (
       this.#shortfall(actor, 'calls', 1) ??
       this.#shortfall(actor, 'seconds', 0) ??
-      this.#shortfall(actor, 'modelSpend', 0)
+      (prepaid ? undefined : this.#shortfall(actor, 'modelSpend', 0))
     )
   }
 

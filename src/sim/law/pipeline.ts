@@ -76,7 +76,7 @@ export class Pipeline {
     try {
       attempt.outcome = world.because([id], () => {
         // An approved action was counted when it was first tried.
-        const broke = approval ? undefined : budgets.objectionToCall(who)
+        const broke = approval ? undefined : budgets.objectionToCall(who, action?.prepaid)
         if (!approval) budgets.countCall(who)
         return realm.live(() => this.#decide(who, action, attempt, id, broke, approval))
       })

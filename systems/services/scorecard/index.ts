@@ -75,7 +75,7 @@ export function scorecardFeature(scenario: Scenario): Feature {
       eachStep(goals, ['goals'], (goal, index) => {
         const { name, description = '', weight = 1 } = goal
         const stray = namesIn(goal).find(result => !known.includes(result))
-        if (stray !== undefined) throw unknownName('named result', stray, known)
+        if (stray !== undefined) throw unknownName('named result', stray, [...new Set(known)])
         opening.push({ name, description, weight, ...gauges[index](world) })
       })
       catchUp(world)

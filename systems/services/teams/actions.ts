@@ -37,6 +37,7 @@ export function leadActions(crew: Crew): Action[] {
     description: `Hand in the team's ${type}. This ends its work.`,
     input: z.strictObject({ type: z.enum([type]), ...CONTENTS[type].shape }),
     options: { type: 'team.to_deliver' },
+    prepaid: true,
     observation: { team: (world, actor) => outlook(world, crew, actor) },
     can,
     handler(world, { actor, input: { type: _, ...content } }) {

@@ -1,6 +1,7 @@
 // A team's file, with its defaults filled in and one entry for each actor.
 
 import type { Actor, WorldView } from 'tickworld'
+import { USUAL_DEADLINE } from './deadline.ts'
 import type { DeliverableType } from './deliverable.ts'
 import { type Member, namesOf, type Team } from './settings.ts'
 
@@ -21,7 +22,7 @@ export interface Crew {
 }
 
 export function crewOf(team: Team, type = team.deliverable ?? 'synthesis'): Crew {
-  const { mission, channel = 'team', deadline = 100, stop: stops = true, yields = false, agents } = team
+  const { mission, channel = 'team', deadline = USUAL_DEADLINE, stop: stops = true, yields = false, agents } = team
   const mates = agents.flatMap(member => namesOf(member).map(name => ({ ...member, name })))
   return { mission, type, channel, deadline, stops, yields, mates, lead: mates.find(({ lead }) => lead) ?? mates[0] }
 }

@@ -1,6 +1,7 @@
 // A team file and a file of outside agents, as data. Volnix's have these shapes.
 
 import * as z from 'zod'
+import { LEAST_DEADLINE } from './deadline.ts'
 import { DELIVERABLES } from './deliverable.ts'
 import { Allowance, Permissions } from './rights.ts'
 
@@ -105,7 +106,11 @@ export const Team = z
       .regex(/^[a-z\d_-]{1,80}$/, 'expected up to 80 small letters, digits, "_" or "-"')
       .optional()
       .describe('Its channel in Slack: team by default'),
-    deadline: z.int().min(5).optional().describe('The tick by which the deliverable is due: 100 by default'),
+    deadline: z
+      .int()
+      .min(LEAST_DEADLINE)
+      .optional()
+      .describe('The tick by which the deliverable is due: 100 by default'),
     stop: z.boolean().optional().describe('If false, the run goes on after the team has finished'),
     yields: z
       .boolean()

@@ -7,8 +7,10 @@ import { apiOf } from '../kit/actions.ts'
 import { PRESETS, type Preset } from '../kit/reality.ts'
 import { runStep, Step } from '../kit/steps.ts'
 import { scorecardMetrics } from '../scorecard/index.ts'
+import { USUAL_DEADLINE } from '../teams/deadline.ts'
 import { TeamSettings } from '../teams/index.ts'
 import { horizon } from '../teams/phases.ts'
+import { Team } from '../teams/settings.ts'
 import { BEHAVIORS, type Behavior, type ServiceSettings } from './settings.ts'
 
 const { deliverable, team, agents } = TeamSettings.shape
@@ -18,6 +20,9 @@ export const serviceParams = {
   behavior: z.enum(BEHAVIORS).optional().describe("what moves beside the agents, in place of the world's own"),
   reality: z.enum(PRESETS).optional().describe("how unkind the world is, in place of the world's own"),
   deliverable,
+  teamDeadline: Team.shape.deadline.describe(
+    'the tick by which the team must deliver, if that is before its own deadline',
+  ),
 }
 
 /** What `--internal` and `--agents` give. */
@@ -41,14 +46,20 @@ export const serviceMetrics: Readonly<Record<string, (world: WorldView) => numbe
   ...thoughtMetrics,
 }
 
-type Chosen = { readonly behavior?: Behavior; readonly reality?: Preset } & Pick<ServiceSettings, 'deliverable'>
+interface Chosen extends Pick<ServiceSettings, 'deliverable'> {
+  readonly behavior?: Behavior
+  readonly reality?: Preset
+  readonly teamDeadline?: number
+}
 
 /** A world's own settings, under whatever its run was given through `serviceParams` and `serviceAssets`. */
 export function withChoices<Own extends ServiceSettings>(
   own: Own,
-  { behavior, reality, deliverable }: Chosen,
-  { team, agents }: Pick<ServiceSettings, 'team' | 'agents'>,
+  { behavior, reality, deliverable, teamDeadline = Infinity }: Chosen,
+  { team = own.team, agents }: Pick<ServiceSettings, 'team' | 'agents'>,
 ): Own {
-  const chosen = Object.entries({ behavior, reality, deliverable, team, agents })
+  const isHurried = team && teamDeadline < (team.deadline ?? USUAL_DEADLINE)
+  const due = isHurried ? { ...team, deadline: teamDeadline } : team
+  const chosen = Object.entries({ behavior, reality, deliverable, team: due, agents })
   return { ...own, ...Object.fromEntries(chosen.filter(([, value]) => value !== undefined)) }
 }

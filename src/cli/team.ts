@@ -34,8 +34,9 @@ function indented(text: string, first: string): string[] {
 export function teamLines({ team, deliverable }: TeamOutcome): string[] {
   if (!team) return []
   if (!deliverable) {
-    const why =
-      ENDS.includes(team.phase) ? team.reason : `the run ended with the team in its phase "${team.phase}". ${MORE_TIME}`
+    const why = ENDS.includes(team.phase)
+      ? team.reason
+      : `the run ended with the team in its phase "${team.phase}". ${MORE_TIME}`
     return ['', `No deliverable: ${printable(why)}`]
   }
   const sections = sectionsOf(deliverable).flatMap(({ heading, items }) => [

@@ -77,6 +77,8 @@ test('a served team works with no caller', async () => {
 
 test.for([
   ['run city --internal triage.yaml', '', /--internal is for a world of services, and city has none/],
+  ['run shop.yaml --agents triage.yaml', '', /this is a team, which --internal takes/],
+  ['run shop.yaml --internal shop.yaml', '', /this is a world/],
   ['run shop.yaml --deliverable decision', '', /there is no team to make it/],
   ['run shop.yaml --internal bad.yaml', 'mission: Go\nagents:\n  - role: a', /no model is named.*--model/],
   [

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createSimulation } from 'tickworld'
 import { parseWorldFile } from 'tickworld/formats'
-import { namedResult, recordsOf } from 'tickworld/services'
+import { deliverableOf, namedResult, recordsOf } from 'tickworld/services'
 import { checkWorld } from 'tickworld/testing'
 import { describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
@@ -127,4 +127,30 @@ test('a folder of the package with a world.yaml is a built-in world', async () =
   expect(await json('run sales --ticks 1 --record a.run')).toMatchObject({ code: 0, world: 'sales' })
   write(`${shipped}/crm.yaml`, `${CRM}# changed\n`)
   expect(await json('replay a.run')).toMatchObject({ verified: true, worldChanged: true })
+})
+
+test('a key on the wrong side of `services` is told where it belongs', () => {
+  expect(refusal('name: w\nservices: { packs: [slack] }\ngoals: []')).toMatch(/line 3: goals: this belongs under/)
+  expect(refusal('name: w\nservices:\n  packs: [slack]\n  roles: {}')).toMatch(/line 4: .*belongs at the top/)
+})
+
+test("a team may use the file's own actions, and says when a note's reference is missing", async () => {
+  const sim = await createSimulation(
+    parseWorldFile(`name: w
+actions: { ring: { description: Rings the bell } }
+services:
+  packs: [slack]
+  team:
+    mission: Ring
+    agents:
+      - role: porter
+        permissions: { read: [observe, slack], write: [wait, ring, slack] }
+        playbook: [{ do: ring, note: Rang }, { do: slack_list_channels, note: $result.chanels }]
+`),
+  )
+  sim.step(10)
+  expect(deliverableOf(sim.world)?.content.evidence.map(({ finding }) => finding)).toEqual([
+    'Rang',
+    expect.stringMatching(/^Could not report "\$result.chanels"/),
+  ])
 })

@@ -2,12 +2,19 @@ import type { WorldDefinition } from '../../sim/index.ts'
 import { isVolnix } from '../volnix/recognise.ts'
 import { fromVolnix } from '../volnix/translate.ts'
 import { defineWritten, readWorldFile, type WorldFileOptions, type Written } from './read.ts'
-import { servingOf } from './services.ts'
+import { WorldFile } from './schema.ts'
+import { ServicesSection, servingOf } from './services.ts'
 
 export type { WorldFileOptions }
 
 export function defineWithServices(written: Written, options: WorldFileOptions): WorldDefinition {
-  if (!isVolnix(written.data)) return defineWritten(written, options, servingOf)
+  if (!isVolnix(written.data)) {
+    const misplaced = Object.keys(written.data).find(
+      key => !Object.hasOwn(WorldFile.shape, key) && Object.hasOwn(ServicesSection.shape, key),
+    )
+    if (misplaced && 'services' in written.data) written.source.refuse([misplaced], 'this belongs under `services`')
+    return defineWritten(written, options, servingOf)
+  }
   const translation = fromVolnix(written)
   for (const remark of translation.remarks) options.onWarning?.(remark)
   return defineWritten(translation, options, servingOf)

@@ -96,7 +96,7 @@ export function planOf(outline: Outline, values: Params, served?: Served): Plan 
     file,
     source,
     expressions,
-    roles: Object.keys(joined({ ...governance(file), actions: [] }).roles ?? {}),
+    roles: served?.roles(governance(file)) ?? Object.keys(governance(file).roles ?? {}),
     groups: cast.groups,
     groupOf: cast.groupOf,
     targets,

@@ -20,7 +20,7 @@ import { cel } from '../../policy/cel.ts'
 import { InputError } from '../../sim/errors.ts'
 import type { Params } from './expressions.ts'
 import { PackList, type Packs, packsOf } from './packs.ts'
-import type { WorldFile } from './schema.ts'
+import { WorldFile } from './schema.ts'
 import type { Served, Serving } from './serving.ts'
 import type { Source } from './source.ts'
 import type { AssetValues } from './town.ts'
@@ -55,8 +55,15 @@ function serve(file: WorldFile, packs: Packs, params: Params, assets: AssetValue
   const make = (): Services => located(() => services(settings))
   const isOwn = [params.deliverable, assets.team, assets.agents].every(chosen => chosen === undefined)
   const made = isOwn ? source.at(PATH, make) : make()
+  // A seat's rights may name the file's own actions, which cannot be made until the roles are known.
+  const seats = [...(settings.team?.agents ?? []), ...(settings.agents?.agents ?? [])]
+  const unseated = (): Services => services({ ...settings, team: undefined, agents: undefined, deliverable: undefined })
   return {
     capacity: made.capacity,
+    roles(own): string[] {
+      const { roles = {} } = located(() => (seats.length > 0 ? unseated() : made).law({ ...own, actions: [] }))
+      return [...new Set([...Object.keys(roles), ...seats.map(({ role }) => role)])]
+    },
     law: own => located(() => made.law(own)),
     systems: own => made.systems(own).map(system => ({ ...system, run: world => located(() => system.run(world)) })),
     setup: (world, cast, residents) => located(() => made.setup(world, cast, residents)),
@@ -64,6 +71,10 @@ function serve(file: WorldFile, packs: Packs, params: Params, assets: AssetValue
 }
 
 export function servingOf(file: WorldFile, source: Source, onWarning?: (message: string) => void): Serving {
+  const misplaced = Object.keys(Object(file.services)).find(
+    key => !Object.hasOwn(ServicesSection.shape, key) && Object.hasOwn(WorldFile.shape, key),
+  )
+  if (misplaced) source.refuse([...PATH, misplaced], 'this belongs at the top of the file, beside `services`')
   const { packs: list, shopping } = source.validate(ServicesSection, file.services, PATH)
   const packs = packsOf(list, source, [...Object.keys(serviceAssets), 'map'], onWarning)
   return {

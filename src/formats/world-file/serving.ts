@@ -14,6 +14,8 @@ import type { AssetValues } from './town.ts'
 /** A file's services, once their parameters and assets have values. */
 export interface Served {
   readonly capacity: number
+  /** The file's own, and those that its services, its team and its outside agents add. */
+  roles(own: Partial<LawSettings>): string[]
   law(own: Partial<LawSettings>): LawSettings
   systems(own: Drivers & { readonly systems: readonly System[] }): System[]
   setup(world: World, cast: () => void, residents?: Roll): void

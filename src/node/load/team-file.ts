@@ -12,6 +12,14 @@ import { readWorldText } from './world-file.ts'
 
 const SCHEMAS = { team: Team, agents: Agents }
 
+/** The three kinds of file sit side by side, and are easily given in each other's place. */
+function checkKind(name: string, data: object, source: Source): void {
+  if ('world' in data || 'services' in data)
+    source.refuse([], 'this is a world; expected a file with a list of `agents`')
+  if (name === 'agents' && 'mission' in data)
+    source.refuse(['mission'], 'this is a team, which --internal takes; --agents lists those who join from outside')
+}
+
 /** Only the world's law can tell whether a file's services and actions exist. Any other fault will show in the run. */
 function checkNames(world: WorldDefinition, assets: Record<string, unknown>, sources: Map<unknown, Source>): void {
   try {
@@ -34,6 +42,7 @@ export function readTeamFiles(
     const text = readWorldText(path)
     const root = within(path, () => readDocument(text, /\.json$/i.test(path)))
     const source = new Source(path, root, true)
+    checkKind(name, Object(root.value), source)
     assets[name] = source.validate(SCHEMAS[name as keyof typeof SCHEMAS], root.value)
     sources.set(name, source)
   }

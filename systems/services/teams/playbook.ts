@@ -200,8 +200,8 @@ class Turn {
     if (name !== undefined) place.results = { ...place.results, [name]: result }
     const filled = (text: string | undefined, use: (text: string) => void): void => {
       const value = text === undefined || problem !== undefined ? undefined : evaluate(text, this.#scope({ result }))
-      if (value === undefined || value instanceof Missing) return
-      use(typeof value === 'string' ? value : JSON.stringify(value))
+      if (value instanceof Missing) this.#note(`Could not report ${JSON.stringify(text)}: ${value.reason}`)
+      else if (value !== undefined) use(typeof value === 'string' ? value : JSON.stringify(value))
     }
     filled(note, text => this.#note(text))
     filled(say, text => {

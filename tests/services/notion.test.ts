@@ -336,3 +336,13 @@ test('a world is given a handbook and a board of tasks', async () => {
   const [{ id }] = call('notion_search', { query: 'team tasks' }).results
   expect(call('notion_query_data_source', { data_source_id: id }).results).toHaveLength(6)
 })
+
+test('a filter has up to 200 parts, and a database is told from its data source', async () => {
+  const { query, refusal, source, bugs } = await workspace()
+  const group = { or: Array(99).fill({ property: 'Points', number: { equals: 8 } }) }
+  expect(names(query({ filter: { and: [group, group] } }).results)).toBe('B')
+  expect(refusal('query_data_source', { ...source, filter: { and: [group, group, { or: [] }] } })).toMatch(
+    'at most 200',
+  )
+  expect(refusal('query_data_source', { data_source_id: bugs.id })).toMatch('is a database, and not a data source')
+})

@@ -8,7 +8,7 @@ export { codedIds, DIGITS, HEX, LOWER, UPPER, uuids } from './ids.ts'
 export { type Operation, operation, type Pack, pack } from './pack.ts'
 export type { Page, PageQuery } from './paging.ts'
 export { HOUSE, People, type Person, personCalled, personWithEmail } from './people.ts'
-export { allOf, holdsWords, type Term, termsOf } from './query.ts'
+export { allOf, holdsWords, lowerCased, type Term, termsOf } from './query.ts'
 export { type Id, type Key, publicPart, RecordChanged, type Records, records, type Shown } from './records.ts'
 export { on, Signals, signal } from './signals.ts'
 export {

@@ -19,23 +19,41 @@ export function termsOf(query: string): Term[] {
   }))
 }
 
-function spaced(text: string): string {
-  return ` ${text
-    .toLowerCase()
-    .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
-    .trim()}`
+const [SHORTEST_KEPT, MOST_KEPT] = [200, 16]
+
+/** Each term of a query asks of the same few texts in turn, so the latest long ones are not converted again. */
+function keepingLatest(convert: (text: string) => string): (text: string) => string {
+  const latest: (readonly [text: string, converted: string])[] = []
+  return text => {
+    if (text.length < SHORTEST_KEPT) return convert(text)
+    const known = latest.find(([other]) => other === text)
+    if (known) return known[1]
+    if (latest.unshift([text, convert(text)]) > MOST_KEPT) latest.pop()
+    return latest[0][1]
+  }
 }
+
+export const lowerCased: (text: string) => string = keepingLatest(text => text.toLowerCase())
+
+/** Its words in lower case, with one space before and after each. */
+const spaced = keepingLatest(
+  text =>
+    ` ${text
+      .toLowerCase()
+      .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
+      .trim()} `,
+)
 
 /** Whether a text has these words in a row, whatever their case and punctuation. The last need only start a word. */
 export function holdsWords(words: string): (text: string) => boolean {
-  const wanted = spaced(words)
+  const wanted = spaced(words).slice(0, -1)
   return text => spaced(text).includes(wanted)
 }
 
 /** As `holdsWords`, but the last must be a whole word too. */
 export function holdsWholeWords(words: string): (text: string) => boolean {
-  const wanted = `${spaced(words)} `
-  return text => `${spaced(text)} `.includes(wanted)
+  const wanted = spaced(words)
+  return text => spaced(text).includes(wanted)
 }
 
 /** A row must pass every term, but for `alternative` ones with the same key, of which one is enough. */

@@ -2,7 +2,7 @@
 
 import * as z from 'zod'
 import { own } from '../../behaviour/terms.ts'
-import { type Api, DAY, iso, momentOf, monthsAfter, weekdayOf } from '../kit/index.ts'
+import { type Api, DAY, iso, lowerCased, momentOf, monthsAfter, weekdayOf } from '../kit/index.ts'
 import { Fields, invalid, NotionId, parsed, typed } from './arguments.ts'
 import { FAMILIES, type Property, requiredProperty, storedValue, TITLE } from './properties.ts'
 import type { Page } from './records.ts'
@@ -18,7 +18,7 @@ type Condition = (
   api: Api,
 ) => Test<never>
 
-const DEEPEST_GROUP = 2
+const [DEEPEST_GROUP, MOST_PARTS] = [2, 200]
 const Group = z.array(z.unknown()).max(100)
 const Words = z.string().max(2000)
 const Names = z.union([Words, z.array(Words).max(100)])
@@ -49,7 +49,7 @@ export function timestampProperty(type: z.output<typeof Timestamp>): Property {
 function ofText(holds: (text: string, part: string) => boolean): Condition {
   return read => {
     const part = read(Words).toLowerCase()
-    return (text: string) => holds(text.toLowerCase(), part)
+    return (text: string) => holds(lowerCased(text), part)
   }
 }
 
@@ -160,22 +160,31 @@ function conditionOf(api: Api, property: Property, given: unknown, where: string
   return value => (value !== null && holds(value as never)) === (opposite === undefined)
 }
 
-export function filterOf(
+/** A filter's test is given the values of these properties, so that each is worked out once for a page. */
+interface Reads {
+  readonly properties: Property[]
+  parts: number
+}
+
+function testOf(
   api: Api,
   schema: readonly Property[],
+  reads: Reads,
   given: unknown,
-  where = 'body.filter',
-  depth = 0,
-): Test<Page> {
+  where: string,
+  depth: number,
+): Test<readonly unknown[]> {
+  if (depth > 0 && ++reads.parts > MOST_PARTS)
+    throw invalid(`body failed validation: a filter has at most ${MOST_PARTS} conditions and groups in all`)
   const [type, content] = typed(given, where, ['property', 'timestamp'])
   if (type === 'and' || type === 'or') {
     if (depth === DEEPEST_GROUP)
       throw invalid(`body failed validation: ${where}: "and" and "or" nest at most ${DEEPEST_GROUP} levels deep`)
     const tests = parsed(Group, content, `${where}.${type}`).map((inner, at) =>
-      filterOf(api, schema, inner, `${where}.${type}[${at}]`, depth + 1),
+      testOf(api, schema, reads, inner, `${where}.${type}[${at}]`, depth + 1),
     )
-    return page =>
-      type === 'and' ? tests.every(test => test(page)) : tests.length === 0 || tests.some(test => test(page))
+    return values =>
+      type === 'and' ? tests.every(test => test(values)) : tests.length === 0 || tests.some(test => test(values))
   }
   const { property: key, timestamp } = parsed(Fields, given, where)
   const property = timestamp
@@ -186,5 +195,13 @@ export function filterOf(
       `The property type in the database does not match the property type of the filter provided: database property ${property.type} does not match filter ${type}`,
     )
   const holds = conditionOf(api, property, content, `${where}.${type}`)
-  return page => holds(comparable(property, page))
+  const known = reads.properties.findIndex(({ id }) => id === property.id)
+  const at = known < 0 ? reads.properties.push(property) - 1 : known
+  return values => holds(values[at])
+}
+
+export function filterOf(api: Api, schema: readonly Property[], given: unknown): Test<Page> {
+  const reads: Reads = { properties: [], parts: 0 }
+  const test = testOf(api, schema, reads, given, 'body.filter', 0)
+  return page => test(reads.properties.map(property => comparable(property, page)))
 }

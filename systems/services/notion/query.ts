@@ -2,17 +2,18 @@
 
 import type { WorldView } from 'tickworld'
 import * as z from 'zod'
-import { type Api, momentOf, operation, type Records, type Shown } from '../kit/index.ts'
+import { type Api, failure, momentOf, operation, type Records, type Shown } from '../kit/index.ts'
 import { pageOf } from '../kit/paging.ts'
 import { Fields, invalid, NotionId, TRASH } from './arguments.ts'
 import { comparable, filterOf, Timestamp, timestampProperty } from './filters.ts'
 import { listed, listOf, PAGING, type Paging } from './lists.ts'
 import { FAMILIES, type Property, requiredProperty } from './properties.ts'
-import { isInTrash, type Page, Pages, type Source, Sources } from './records.ts'
+import { Databases, isInTrash, type Page, Pages, type Source, Sources } from './records.ts'
 import { plainText } from './rich-text.ts'
 import { Users } from './users.ts'
 
 const RESULTS = 'page_or_data_source'
+const OF_A_DATABASE = 'Get the database, and query one of its data_sources.'
 const Direction = z.enum(['ascending', 'descending'])
 const Sort = z.union([
   z.strictObject({ property: z.string().max(200), direction: Direction }),
@@ -54,22 +55,25 @@ function sorted(
   sorts: z.output<typeof Sort>[],
   { start_cursor, page_size }: Paging,
 ): Shown {
-  const properties = sorts.map(sort =>
-    'property' in sort
-      ? requiredProperty(source.properties, sort.property, 'sort property')
-      : timestampProperty(sort.timestamp),
-  )
-  const signs = sorts.map(({ direction }) => (direction === 'ascending' ? 1 : -1))
+  const all = sorts.map(sort => ({
+    property:
+      'property' in sort
+        ? requiredProperty(source.properties, sort.property, 'sort property')
+        : timestampProperty(sort.timestamp),
+    sign: sort.direction === 'ascending' ? 1 : -1,
+  }))
+  // A second sort by one property decides nothing.
+  const orders = all.filter(({ property: { id } }, at) => all.findIndex(({ property }) => property.id === id) === at)
   const keyed = (page: Page): { page: Page; keys: SortKey[] } => ({
     page,
-    keys: properties.map(property => sortKey(api.world, property, page)),
+    keys: orders.map(({ property }) => sortKey(api.world, property, page)),
   })
   const compare = (a: ReturnType<typeof keyed>, b: ReturnType<typeof keyed>): number => {
     const at = a.keys.findIndex((key, place) => key !== b.keys[place])
-    if (at < 0) return (a.page.number - b.page.number) * ('timestamp' in sorts[0] ? signs[0] : 1)
+    if (at < 0) return (a.page.number - b.page.number) * ('timestamp' in sorts[0] ? orders[0].sign : 1)
     const [first, second] = [a.keys[at], b.keys[at]]
     // Empty values come last in either direction.
-    return first === null ? 1 : second === null ? -1 : (first < second ? -1 : 1) * signs[at]
+    return first === null ? 1 : second === null ? -1 : (first < second ? -1 : 1) * orders[at].sign
   }
   const from = api.find(Pages, start_cursor)
   if (start_cursor && from?.parent.id !== source.id)
@@ -165,11 +169,19 @@ export const queryOperations = {
       ...PAGING,
     }),
     access: 'read',
-    http: 'POST /v1/data_sources/:data_source_id/query',
+    http: {
+      at: ['POST /v1/data_sources/:data_source_id/query', 'POST /v1/databases/:database_id/query'],
+      input(given, { path }) {
+        if (path.includes('/data_sources/')) return given
+        throw failure('unsupported', `Since version 2025-09-03 a database cannot be queried. ${OF_A_DATABASE}`)
+      },
+    },
     handler(
       api,
       { data_source_id, filter, sorts, filter_properties, archived = false, in_trash = archived, ...paging },
     ) {
+      if (api.find(Databases, data_source_id))
+        throw failure('not-found', `${data_source_id} is a database, and not a data source. ${OF_A_DATABASE}`)
       const source = api.get(Sources, data_source_id)
       if (isInTrash(api.world, source)) throw Sources.missing(source.id)
       const where = filter ? filterOf(api, source.properties, filter) : (): boolean => true

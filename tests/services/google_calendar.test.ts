@@ -287,3 +287,39 @@ test('a world is given rooms and a stand-up on each working day', async () => {
   expect(call('google_calendar_list_events', week).items).toHaveLength(5)
   expect(call('google_calendar_list_calendars').items).toHaveLength(3)
 })
+
+test('a series ends with the year 2199, and its instances last a year at most', async () => {
+  const { run, refusal, agenda } = await diary()
+  const { start, end } = during(5, '10:00', '11:00')
+  const endless = { start, end: { ...end, dateTime: '2190-03-05T11:00:00' }, recurrence: ['RRULE:FREQ=DAILY'] }
+  expect(refusal('create_event', endless)).toMatch('at most 366 days')
+  run('create_event', { start, end, recurrence: ['RRULE:FREQ=YEARLY;UNTIL=99990101'] })
+  const last = agenda({ timeMin: '2199-01-01T00:00:00Z', timeMax: '9999-01-01T00:00:00Z' })
+  expect(starts(last)).toEqual(['2199-03-05T10:00:00Z'])
+})
+
+test('a search finds a renamed instance of a series that it does not find', async () => {
+  const { run, agenda } = await diary()
+  const { id } = run('create_event', {
+    summary: 'Sync',
+    ...during(5, '10:00', '11:00'),
+    recurrence: ['RRULE:FREQ=DAILY'],
+  })
+  run('patch_event', { eventId: `${id}_20240307T100000Z`, summary: 'Retro' })
+  expect(starts(agenda({ q: 'retro', timeMax: '2199-01-01T00:00:00Z' }))).toEqual(['2024-03-07T10:00:00Z'])
+})
+
+test('over HTTP, settings that ask for nothing more are taken, and the others are refused', async () => {
+  const { url, token, world } = await servedOffice(setting)
+  const { events } = calendar({ version: 'v3', rootUrl: url, headers: { Authorization: `Bearer ${token}` } })
+  const insert = (guestsCanModify: boolean) =>
+    events.insert({
+      calendarId: 'primary',
+      sendNotifications: true,
+      conferenceDataVersion: 1,
+      requestBody: { ...during(5, '10:00', '11:00'), ...guests(bob), guestsCanModify },
+    })
+  await insert(false)
+  expect(Notes.list(world)).toHaveLength(1)
+  await expect(insert(true)).rejects.toThrow('guestsCanModify')
+})

@@ -46,7 +46,7 @@ export function timeOfDay(wall: number): number {
 function* plainInstances(event: Event, from: number, to: number): Generator<Event> {
   const { id, allDay } = event
   const { rule, wall, last, except } = event.series as Series
-  const [zone, time, latest] = [clockOf(event), timeOfDay(wall), Math.min(to, last ?? END_OF_TIME)]
+  const [zone, time, latest] = [clockOf(event), timeOfDay(wall), Math.min(to, last ?? Infinity, END_OF_TIME - 1)]
   const skipped = new Set(except)
   for (const day of daysOf(rule, wall - time, from - 2 * DAY, latest + DAY)) {
     const start = day + time === wall ? event.start : momentAtWall(day + time, zone)
@@ -139,19 +139,20 @@ function* shortSlots(
 
 /**
  * By start, with the cancelled among them. A series that is not `expanded` comes once, at its own start. What starts
- * before `earliest` may be left out.
+ * before `earliest` may be left out, and so may a series that is not `wanted`.
  */
 export function agendaOf(
   world: WorldView,
   calendar: string,
   window: Window,
-  { expanded = true, earliest = -END_OF_TIME } = {},
+  { expanded = true, earliest = -END_OF_TIME, wanted = (_: Event): boolean => true } = {},
 ): Iterable<Slot> {
   const zone = zoneOf(world, calendar)
   const ahead = { ...window, from: Math.max(window.from, earliest - 1) }
   const long = Placements.list(world, { index: 'time', equals: [calendar, true], from: ahead.from }).map(
     ({ event: id }) => {
       const event = Events.get(world, id)
+      if (!wanted(event)) return []
       const slot = slotOf(event, zone)
       if (event.series && expanded) return instancesOf(world, event, zone, ahead)
       const occurs = event.series ? hasInstance(event, zone, window) : isWithin(slot, window)
@@ -169,12 +170,12 @@ function hasInstance(event: Event, zone: Zone, window: Window): boolean {
 
 /** What takes up a calendar's time: all that is not cancelled, declined or marked as free. */
 export function busySlots(world: WorldView, calendar: string, window: Window): Slot[] {
-  return [...agendaOf(world, calendar, window)].filter(
-    ({ event: { status, transparency, attendees }, start, end }) =>
-      end > start &&
-      status !== 'cancelled' &&
-      transparency !== 'transparent' &&
-      !attendees.some(attendee => attendee.calendar === calendar && attendee.responseStatus === 'declined'),
+  const wanted = ({ status, transparency, attendees }: Event): boolean =>
+    status !== 'cancelled' &&
+    transparency !== 'transparent' &&
+    !attendees.some(attendee => attendee.calendar === calendar && attendee.responseStatus === 'declined')
+  return [...agendaOf(world, calendar, window, { wanted })].filter(
+    ({ event, start, end }) => end > start && wanted(event),
   )
 }
 

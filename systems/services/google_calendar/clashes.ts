@@ -5,7 +5,7 @@ import { type Api, DAY, iso } from '../kit/index.ts'
 import { busySlots, calendarsOf, instancesOf, joined, type Slot, slotOf } from './agenda.ts'
 import { Calendars, type Event, zoneOf } from './records.ts'
 
-/** How far into a series each looks. */
+/** How far into a series each looks. Into one long event, both look as far as rooms do. */
 const [ROOMS_LOOK, PEOPLE_LOOK] = [730 * DAY, 28 * DAY]
 /** A room takes a series if it is free for half of it, and no more than so many instances clash. */
 const MOST_CLASHES = 8
@@ -19,7 +19,8 @@ function slotsOf(world: WorldView, event: Event, calendar: string, now: number, 
 /** Those of an event's slots for which a calendar is busy with something else. */
 function clashing(world: WorldView, event: Event, calendar: string, slots: readonly Slot[]): Slot[] {
   if (slots.length === 0) return []
-  const others = busySlots(world, calendar, { from: slots[0].start, to: slots[slots.length - 1].end })
+  const [{ start: from }, last] = [slots[0], slots[slots.length - 1]]
+  const others = busySlots(world, calendar, { from, to: Math.min(last.end, last.start + ROOMS_LOOK) })
   const busy = joined(others.filter(({ event: other }) => other.id !== event.id && other.instanceOf?.id !== event.id))
   let at = 0
   return slots.filter(({ start, end }) => {

@@ -1,11 +1,14 @@
 // An event as a caller writes it, and as it is kept.
 
 import * as z from 'zod'
-import { type Api, momentAtWall, momentOf, personWithEmail, wallAt, zoneNamed } from '../kit/index.ts'
+import { type Api, DAY, momentAtWall, momentOf, personWithEmail, wallAt, zoneNamed } from '../kit/index.ts'
 import { clockOf, timeOfDay } from './agenda.ts'
 import { invalid } from './errors.ts'
 import { type Attendee, Calendars, type Details, type Event, RESPONSES, type Series, type Timing } from './records.ts'
 import { daysOf, END_OF_TIME, recurrenceFrom } from './recurrence.ts'
+
+/** Longer ones would have ever more instances under way at once. */
+const LONGEST_INSTANCE = 366 * DAY
 
 export const ZoneName = z.string().max(64).describe('An IANA name, such as Europe/Berlin')
 const Time = z.strictObject({
@@ -116,6 +119,8 @@ export function seriesFrom(lines: readonly string[] | null | undefined, timing: 
   if (!lines?.length) return null
   if (!timing.allDay && !timing.timeZone)
     throw invalid('Missing time zone definition for start time.', 'required', 'start')
+  if (timing.end - timing.start > LONGEST_INSTANCE)
+    throw invalid('An instance lasts at most 366 days. `end` ends the first, and UNTIL the series.', 'invalid', 'end')
   const zone = clockOf(timing)
   const wall = wallAt(timing.start, zone)
   const time = timeOfDay(wall)

@@ -1,6 +1,7 @@
 import * as z from 'zod'
+import { own } from '../../behaviour/terms.ts'
 import { same } from '../../behaviour/values.ts'
-import { type Api, failure, operation, type Route, type Shown, zoneNamed } from '../kit/index.ts'
+import { type Api, type Arguments, failure, operation, type Route, type Shown, zoneNamed } from '../kit/index.ts'
 import { CALENDAR, calendarOf, eventOn, InCalendar, InEvent, shownOn } from './access.ts'
 import { type Audience, save, tell, tellGuests, withGuest } from './changes.ts'
 import { clashesOf } from './clashes.ts'
@@ -25,12 +26,27 @@ const ANSWERS = {
   needsAction: 'Undecided',
 }
 
+/** They say only what the client can handle. */
+const IDLE = ['conferenceDataVersion', 'supportsAttachments', 'alwaysIncludeEmail']
+/** What guests may do here. To ask for anything else is to ask for what is not modelled. */
+const GUESTS_MAY = { guestsCanModify: false, guestsCanInviteOthers: false, guestsCanSeeOtherGuests: true }
+
+/** `sendNotifications` is the earlier name of `sendUpdates`. */
+function withSendUpdates({ sendNotifications, ...given }: Arguments): Arguments {
+  return /^true$/i.test(String(sendNotifications)) ? { sendUpdates: 'all', ...given } : given
+}
+
 /** Google's own reply has no `clashes`. */
 function writeRoute(at: string, ...ignored: string[]): Route<Shown> {
   return {
     at,
-    input: given =>
-      Object.fromEntries(Object.entries(given).filter(([key]) => !READ_ONLY.includes(key) && !ignored.includes(key))),
+    input(given) {
+      const dropped = [...READ_ONLY, ...IDLE, ...ignored]
+      const entries = Object.entries(withSendUpdates(given))
+      return Object.fromEntries(
+        entries.filter(([key, value]) => !dropped.includes(key) && own(GUESTS_MAY, key) !== value),
+      )
+    },
     reply: ({ clashes: _, ...body }) => ({ body }),
   }
 }
@@ -116,8 +132,8 @@ function changeEvent(api: Api, { calendarId, eventId, sendUpdates, ...draft }: z
     throw failure('forbidden', 'Shared properties can only be changed by the organizer of the event.', {
       code: 'forbiddenForNonOrganizer',
     })
-  const own = wanted.attendees.find(guest => guest.calendar === calendar.id)
-  return shownOn(api, calendar, own ? answer(api, calendar, before, own) : before)
+  const self = wanted.attendees.find(guest => guest.calendar === calendar.id)
+  return shownOn(api, calendar, self ? answer(api, calendar, before, self) : before)
 }
 
 export const eventOperations = {
@@ -174,7 +190,7 @@ export const eventOperations = {
     description:
       'Cancels an event, a series or one instance for everyone. If you are only a guest, it declines and leaves your calendar.',
     input: InEvent.extend(SEND),
-    http: { at: `DELETE ${EVENT}`, status: 204 },
+    http: { at: `DELETE ${EVENT}`, status: 204, input: withSendUpdates },
     handler(api, { calendarId, eventId, sendUpdates }) {
       const calendar = calendarOf(api, calendarId, 'writer')
       const event = eventOn(api, calendar, eventId)

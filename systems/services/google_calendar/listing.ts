@@ -152,17 +152,14 @@ export const listingOperations = {
         input.showDeleted ||
         since !== undefined ||
         (!expanded && instanceOf !== null && Events.get(api.world, instanceOf.id).status !== 'cancelled')
+      const wanted = (event: Event): boolean =>
+        isShown(event) && event.updated >= (since ?? -Infinity) && matches(event)
       const slots = agendaOf(api.world, calendar.id, windowOf(api, input), {
         expanded,
+        wanted,
         earliest: markOf(input.pageToken)?.start,
       })
-      return pageFrom(
-        api,
-        calendar,
-        input,
-        slots,
-        event => isShown(event) && event.updated >= (since ?? -Infinity) && matches(event),
-      )
+      return pageFrom(api, calendar, input, slots, wanted)
     },
   }),
   list_instances: operation({
@@ -181,8 +178,9 @@ export const listingOperations = {
       )
       const own = exceptions.map(exception => slotOf(exception, zone)).filter(slot => isWithin(slot, window))
       const ahead = { ...window, from: Math.max(window.from, (markOf(input.pageToken)?.start ?? -Infinity) - 1) }
-      const slots = merged([own.sort(bySlot), event.series ? instancesOf(api.world, event, zone, ahead) : []])
-      return pageFrom(api, calendar, input, slots, ({ status }) => status !== 'cancelled' || input.showDeleted)
+      const wanted = ({ status }: Event): boolean => status !== 'cancelled' || input.showDeleted
+      const plain = event.series && wanted(event) ? instancesOf(api.world, event, zone, ahead) : []
+      return pageFrom(api, calendar, input, merged([own.sort(bySlot), plain]), wanted)
     },
   }),
   query_free_busy: operation({
@@ -203,7 +201,7 @@ export const listingOperations = {
       const [{ from, to }, zone] = [windowOf(api, input), zoneNamed(timeZone)]
       if (to - from > LONGEST_FREE_BUSY)
         throw invalid('The requested time range is too long.', 'timeRangeTooLong', 'timeMax')
-      const calendars = items.map(({ id }) => {
+      const calendars = [...new Set(items.map(({ id }) => id))].map(id => {
         const calendar = findCalendar(api, id)
         if (!calendar) return [id, { errors: [{ domain: 'global', reason: 'notFound' }], busy: [] }]
         const spans = joined(busySlots(api.world, calendar.id, { from, to }))

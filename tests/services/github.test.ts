@@ -399,3 +399,43 @@ describe('texts', () => {
     expect(patchOf(numbered('x'), numbered('y'))).toMatchObject({ additions: 4999, deletions: 4999 })
   })
 })
+
+test("a reviewer's client reads the whole diff, comments on a line and follows a record's links", async () => {
+  const files = { 'config/pool.ini': POOL.replace('10', '50'), 'NEWS.md': 'Bigger\n', 'README.md': null }
+  const proposal = { do: 'github_seed_pull_request', input: { repo, head: 'grow', title: 'Grow', files } }
+  const { url, token } = await servedOffice(setting({}, proposal))
+  const ann = new Octokit({ baseUrl: url, auth: token, log: { ...console, debug() {}, info() {}, error() {} } })
+  const at = { owner: 'acme', repo }
+  const [pull, issue] = [
+    { ...at, pull_number: 1 },
+    { ...at, issue_number: 1 },
+  ]
+
+  const diff = String((await ann.pulls.get({ ...pull, mediaType: { format: 'diff' } })).data)
+  expect(diff).toContain(
+    'diff --git a/NEWS.md b/NEWS.md\nnew file mode 100644\n--- /dev/null\n+++ b/NEWS.md\n@@ -0,0 +1 @@\n+Bigger\n',
+  )
+  expect(diff).toContain('deleted file mode 100644\n--- a/README.md\n+++ /dev/null\n')
+  expect(diff).toContain('+++ b/config/pool.ini\n@@ -1,4 +1,4 @@\n-size = 10\n+size = 50\n')
+
+  const { data } = await ann.pulls.get(pull)
+  expect(data.issue_url).toBe(`${url}/repos/acme/api/issues/1`)
+  const remark = { ...pull, commit_id: data.head.sha, path: 'config/pool.ini', body: 'Why 50?' }
+  expect((await ann.pulls.createReviewComment({ ...remark, line: 1 })).data).toMatchObject({ body: 'Why 50?', line: 1 })
+  await expect(ann.pulls.createReviewComment({ ...remark, line: 6 })).rejects.toMatchObject({ status: 422 })
+  await expect(ann.checks.listForRef({ ...at, ref: 'grow' })).rejects.toThrow('check runs are not supported')
+
+  await ann.issues.addLabels({ ...issue, labels: ['old'] })
+  await ann.issues.setLabels({ ...issue, labels: ['new'] })
+  expect((await ann.issues.listLabelsOnIssue(issue)).data.map(({ name }) => name)).toEqual(['new'])
+  expect((await ann.issues.listAssignees(at)).data.map(({ login }) => login)).toEqual(['ann', 'bob', 'cy'])
+
+  await ann.issues.create({ ...at, title: 'Later', milestone: null })
+  const found = async (q: string) =>
+    (await ann.request('GET /search/issues', { q })).data.items.map(item => item.number)
+  expect([await found('is:open'), await found('sort:created-asc'), await found('draft:false')]).toEqual([
+    [2, 1],
+    [1, 2],
+    [1],
+  ])
+})

@@ -1,7 +1,7 @@
 // Reading history, and the statuses that checks leave on it.
 
 import * as z from 'zod'
-import { type Api, momentOf, operation } from '../kit/index.ts'
+import { type Api, failure, momentOf, operation } from '../kit/index.ts'
 import { type Commit, Commits, latestStatuses, Statuses } from './code-records.ts'
 import { declined } from './errors.ts'
 import { commitOf, InRepo, Moment, REPO, Ref, repoOf, writableRepo } from './finding.ts'
@@ -107,7 +107,14 @@ export const commitOperations = {
   get_commit: operation({
     description: 'Gives a commit, with the patch of each file that it changed.',
     input: AtRef,
-    http: `GET ${REPO}/commits/:ref{.+}`,
+    http: {
+      at: `GET ${REPO}/commits/:ref{.+}`,
+      // A branch's name may have slashes, so this route also matches those under a commit.
+      input(given, { path }) {
+        if (!/\/commits\/.+\/check-(runs|suites)$/.test(path)) return given
+        throw failure('unsupported', 'check runs are not supported; checks report statuses, at commits/REF/status')
+      },
+    },
     handler(api, input) {
       const commit = commitOf(api, repoOf(api, input), input.ref)
       const changed = differences(api.world, treeOf(api.world, commit.parents[0]), commit.tree)

@@ -1,4 +1,14 @@
 import type { Dialect, Failure } from '../kit/index.ts'
+import { API } from './users.ts'
+
+/** Clients such as PyGithub build their next request from a record's `url`, so it must lead back to the server. */
+function linkedTo(base: string, value: unknown, key = ''): unknown {
+  if (typeof value === 'string')
+    return /(^|_)url$/.test(key) && value.startsWith(`${API}/`) ? base + value.slice(API.length) : value
+  if (typeof value !== 'object' || value === null) return value
+  if (Array.isArray(value)) return value.map(item => linkedTo(base, item))
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, linkedTo(base, item, name)]))
+}
 
 function wordsFor({ kind, code, message }: Failure): string {
   if (kind === 'unauthorized') return 'Bad credentials'
@@ -18,6 +28,9 @@ export const dialect: Dialect = {
     '/users/',
   ],
   claims: ({ headers }) => headers.accept?.includes('vnd.github') ?? false,
+  /** No issue has a milestone, so to clear one asks for nothing. */
+  input: ({ milestone, ...given }) => (milestone === null || milestone === undefined ? given : { ...given, milestone }),
+  reply: (reply, { base }) => ({ ...reply, body: linkedTo(base, reply.body) }),
   failure(failure) {
     const { kind, param, code = 'invalid', message } = failure
     const isOfField = kind === 'invalid' && param !== undefined

@@ -203,6 +203,7 @@ export const Pulls: Records<Pull> = records<Pull>('github.PullRequest', {
     return {
       ...identity('PullRequest', pull.id),
       ...pullLinks(world, pull),
+      issue_url: `${API}/repos/${fullName(repo)}/issues/${pull.number}`,
       ...discussion(world, issue),
       state: pull.state === 'open' ? 'open' : 'closed',
       draft: pull.draft,

@@ -1,19 +1,31 @@
 import * as z from 'zod'
-import { type Api, operation } from '../kit/index.ts'
+import { type Api, operation, type Route } from '../kit/index.ts'
 import { labelIds, touch } from './discussion.ts'
 import { invalid, notFound } from './errors.ts'
 import { checkMayPush, InIssue, InRepo, ISSUE, issueIn, REPO, repoOf, writableRepo } from './finding.ts'
 import { type Issue, Labels } from './issue-records.ts'
-import { type Listing, listed, listRoute, PAGING } from './lists.ts'
+import { type Listing, listed, listRoute, PAGING, sliced } from './lists.ts'
 
 const MOST_LABELS = 100
 const LabelName = z.string().trim().min(1).max(50)
 export const LabelNames = z.array(LabelName).max(MOST_LABELS)
 
+function shown(api: Api, labels: readonly number[]): Listing {
+  return { items: labels.map(id => api.show(Labels, Labels.get(api.world, id))), next_page: null }
+}
+
+/** The body may be a bare list of names. */
+function namesRoute(method: string): Route<Listing> {
+  return {
+    ...listRoute(`${method} ${ISSUE}/labels`),
+    input: (given, { body }) => (Array.isArray(body) ? { ...given, labels: body } : given),
+  }
+}
+
 function relabel(api: Api, issue: Issue, labels: readonly number[]): Listing {
   if (labels.length > MOST_LABELS) throw invalid('labels', `an issue has at most ${MOST_LABELS} labels`)
   touch(api, issue, { labels })
-  return { items: labels.map(id => api.show(Labels, Labels.get(api.world, id))), next_page: null }
+  return shown(api, labels)
 }
 
 export const labelOperations = {
@@ -44,14 +56,27 @@ export const labelOperations = {
   add_labels: operation({
     description: 'Adds labels to an issue or a pull request, and gives all that it then has.',
     input: InIssue.extend({ labels: LabelNames.min(1) }),
-    http: {
-      ...listRoute(`POST ${ISSUE}/labels`),
-      input: (given, { body }) => (Array.isArray(body) ? { ...given, labels: body } : given),
-    },
+    http: namesRoute('POST'),
     handler(api, input) {
       const { repo, issue } = issueIn(api, input)
       checkMayPush(api, repo)
       return relabel(api, issue, [...new Set([...issue.labels, ...labelIds(api, repo, input.labels)])])
+    },
+  }),
+  list_issue_labels: operation({
+    description: 'Lists the labels of an issue or a pull request.',
+    input: InIssue.extend(PAGING),
+    http: listRoute(`GET ${ISSUE}/labels`),
+    handler: (api, input) => sliced(shown(api, issueIn(api, input).issue.labels).items, input, label => label),
+  }),
+  set_labels: operation({
+    description: 'Replaces all the labels of an issue or a pull request.',
+    input: InIssue.extend({ labels: LabelNames }),
+    http: namesRoute('PUT'),
+    handler(api, input) {
+      const { repo, issue } = issueIn(api, input)
+      checkMayPush(api, repo)
+      return relabel(api, issue, labelIds(api, repo, input.labels))
     },
   }),
   remove_label: operation({

@@ -10,7 +10,7 @@ import { baseShaOf, Issues, type Pull, Pulls, ReviewComments } from './issue-rec
 import { listed, listRoute, ORDER, ordered, PAGING, sliced } from './lists.ts'
 import { standingOf } from './merging.ts'
 import { followHead, openPulls } from './pushing.ts'
-import { changedFile } from './trees.ts'
+import { changedFile, diffOf } from './trees.ts'
 
 export const NewPull = InRepo.extend({
   title: Title,
@@ -104,17 +104,22 @@ export const pullOperations = {
   get_pull_request: operation({
     description:
       'Gives a pull request. Its `mergeable_state` is clean, unstable (an optional check has not passed), blocked (by reviews or checks), behind, dirty (conflicts) or draft.',
-    input: InPull,
+    input: InPull.extend({ diff: z.boolean().default(false).describe('Adds all its changes, as one unified diff') }),
     http: {
       at: `GET ${PULL}`,
-      input(given, { headers }) {
-        if (!/\.(diff|patch)\b/.test(headers.accept ?? '')) return given
-        throw failure('unsupported', "a whole diff is not supported; each of a pull request's files has its patch")
+      input(given, { headers: { accept = '' } }) {
+        if (/\.patch\b/.test(accept)) throw failure('unsupported', 'the patch format is not supported; ask for diff')
+        return { ...given, diff: /\.diff\b/.test(accept) }
       },
+      reply: ({ diff, ...body }: Shown) =>
+        diff === undefined ? { body } : { body: diff, headers: { 'Content-Type': 'text/plain; charset=utf-8' } },
     },
-    handler(api, input) {
-      const { repo, pull } = pullIn(api, input)
-      return inFull(api, repo, pull.id)
+    handler(api, input): Shown {
+      const [{ world }, { repo, pull }] = [api, pullIn(api, input)]
+      const shown = inFull(api, repo, pull.id)
+      return input.diff
+        ? { ...shown, diff: diffOf(world, proposed(world, baseShaOf(world, pull), pull.headSha)) }
+        : shown
     },
   }),
   create_pull_request: operation({

@@ -1,12 +1,12 @@
 import * as z from 'zod'
-import { type Api, failure, HOUSE, operation } from '../kit/index.ts'
+import { type Api, failure, HOUSE, operation, People } from '../kit/index.ts'
 import { Branches, canPush, type Repo, Repos } from './code-records.ts'
 import { invalid, notFound } from './errors.ts'
 import { BranchName, InRepo, REPO, RepoName, repoOf } from './finding.ts'
-import { listed, listRoute, PAGING } from './lists.ts'
+import { listed, listRoute, PAGING, sliced } from './lists.ts'
 import { commit } from './pushing.ts'
 import type { Change } from './trees.ts'
-import { holderOf, Login, organisationLogin } from './users.ts'
+import { holderOf, Login, mention, organisationLogin, Users, userCalled } from './users.ts'
 
 export const NewRepo = z.object({
   name: RepoName,
@@ -66,6 +66,18 @@ export const repoOperations = {
     input: InRepo,
     http: `GET ${REPO}`,
     handler: (api, input) => api.show(Repos, repoOf(api, input)),
+  }),
+  list_collaborators: operation({
+    description: 'Lists those who can push to a repository, and so can be assigned or asked for a review.',
+    input: InRepo.extend(PAGING),
+    http: listRoute(`GET ${REPO}/collaborators`, `GET ${REPO}/assignees`),
+    handler(api, input) {
+      const [{ world }, repo] = [api, repoOf(api, input)]
+      const staff = People.list(world, { index: 'kind', equals: 'staff' }).map(({ handle }) => handle)
+      const logins = repo.owner === organisationLogin(api) ? staff.filter(login => login !== repo.owner) : [repo.owner]
+      const users = logins.flatMap(login => userCalled(world, login) ?? []).filter(user => api.sees(Users, user))
+      return sliced(users, input, ({ login }) => mention(world, login))
+    },
   }),
   create_repo: operation({
     description: "Creates a repository: the organisation's, or with `personal` your own.",

@@ -1,6 +1,6 @@
 import type { WorldView } from 'tickworld'
 import * as z from 'zod'
-import { type Api, operation } from '../kit/index.ts'
+import { type Api, operation, type Shown } from '../kit/index.ts'
 import { fullName, type Repo } from './code-records.ts'
 import { collaborator, notify, notifyAll, touch } from './discussion.ts'
 import { declined, invalid, notFound } from './errors.ts'
@@ -19,6 +19,14 @@ const LineComment = z.strictObject({
   line: z.int().min(1).describe("A line that the file's patch shows"),
   side: z.enum(['LEFT', 'RIGHT']).default('RIGHT').describe('LEFT counts the lines of the old text'),
   body: Text.min(1),
+})
+
+const Reviewed = Ref.optional().describe('The commit that was reviewed. By default the head')
+const NewReview = InPull.extend({
+  event: z.enum(['APPROVE', 'REQUEST_CHANGES', 'COMMENT']),
+  body: Text.default(''),
+  comments: z.array(LineComment).max(100).default([]),
+  commit_id: Reviewed,
 })
 
 const VERDICTS = {
@@ -68,6 +76,23 @@ function onPull(api: Api, input: z.output<typeof InPull>): { index: string; equa
   return { index: 'number', equals: [repo, number] }
 }
 
+function submitReview(api: Api, { event, body, comments, ...input }: z.output<typeof NewReview>): Shown {
+  const { repo, pull, issue } = pullIn(api, input)
+  const [{ state, deed, own }, author] = [VERDICTS[event], api.me.handle]
+  if (own && author === issue.author) throw invalid('event', `Can not ${own} your own pull request`)
+  if (event !== 'APPROVE' && !body && comments.length === 0)
+    throw invalid('body', `${event} needs a body`, 'missing_field')
+  const { id: commit_id } = commitOf(api, repo, input.commit_id ?? pull.headSha)
+  if (comments.length > 0) checkInDiff(api.world, pull, commit_id, comments)
+  const shared = { repo: repo.id, number: pull.number, author, commit_id, created: api.now }
+  const review = api.create(Reviews, { ...shared, state, body })
+  for (const comment of comments)
+    api.create(ReviewComments, { ...shared, ...comment, pull_request_review_id: review.id })
+  api.update(Pulls, pull.id, { reviewers: pull.reviewers.filter(login => login !== author) })
+  notifyAll(api, touch(api, issue), `${deed} #${pull.number}`, body)
+  return api.show(Reviews, review)
+}
+
 export const reviewOperations = {
   request_reviewers: operation({
     description: 'Asks people, by login, to review a pull request.',
@@ -81,28 +106,18 @@ export const reviewOperations = {
   }),
   create_review: operation({
     description: 'Approves a pull request, requests changes or comments on it. Its author may only comment.',
-    input: InPull.extend({
-      event: z.enum(['APPROVE', 'REQUEST_CHANGES', 'COMMENT']),
-      body: Text.default(''),
-      comments: z.array(LineComment).max(100).default([]),
-      commit_id: Ref.optional().describe('The commit that was reviewed. By default the head'),
-    }),
+    input: NewReview,
     http: `POST ${PULL}/reviews`,
-    handler(api, { event, body, comments, ...input }) {
-      const { repo, pull, issue } = pullIn(api, input)
-      const [{ state, deed, own }, author] = [VERDICTS[event], api.me.handle]
-      if (own && author === issue.author) throw invalid('event', `Can not ${own} your own pull request`)
-      if (event !== 'APPROVE' && !body && comments.length === 0)
-        throw invalid('body', `${event} needs a body`, 'missing_field')
-      const { id: commit_id } = commitOf(api, repo, input.commit_id ?? pull.headSha)
-      if (comments.length > 0) checkInDiff(api.world, pull, commit_id, comments)
-      const shared = { repo: repo.id, number: pull.number, author, commit_id, created: api.now }
-      const review = api.create(Reviews, { ...shared, state, body })
-      for (const comment of comments)
-        api.create(ReviewComments, { ...shared, ...comment, pull_request_review_id: review.id })
-      api.update(Pulls, pull.id, { reviewers: pull.reviewers.filter(login => login !== author) })
-      notifyAll(api, touch(api, issue), `${deed} #${pull.number}`, body)
-      return api.show(Reviews, review)
+    handler: submitReview,
+  }),
+  create_review_comment: operation({
+    description: "Comments on one line of a pull request's diff, as a review with nothing else in it.",
+    input: InPull.extend({ ...LineComment.shape, commit_id: Reviewed }),
+    http: { at: `POST ${PULL}/comments`, status: 201 },
+    handler(api, { path, line, side, body, ...input }) {
+      submitReview(api, { ...input, event: 'COMMENT', body: '', comments: [{ path, line, side, body }] })
+      const [comment] = ReviewComments.list(api.world, { ...onPull(api, input), reverse: true, limit: 1 })
+      return api.show(ReviewComments, comment)
     },
   }),
   list_reviews: operation({

@@ -28,6 +28,7 @@ type Found = Listing & { readonly total_count: number; readonly incomplete_resul
 
 const MOST_RESULTS = 1000
 const Query = z.string().trim().min(1).max(256)
+const SORT = /(?<!\S)sort:(created|updated|comments)(?:-(asc|desc))?(?!\S)/
 const Order = z.enum(['asc', 'desc']).default('desc')
 
 const SCOPES: Qualifiers<Repo> = {
@@ -93,6 +94,10 @@ const OF_ISSUES: Qualifiers<Issue> = {
   is,
   type: is,
   state: is,
+  draft: oneOf('draft', {
+    true: (issue, world) => pullOf(world, issue)?.draft,
+    false: (issue, world) => pullOf(world, issue)?.draft === false,
+  }),
   no: oneOf('no', { label: ({ labels }) => labels.length === 0, assignee: ({ assignees }) => assignees.length === 0 }),
   label:
     (names, { world }) =>
@@ -190,9 +195,10 @@ export const searchOperations = {
       ...PAGING,
     }),
     http: searchRoute('issues'),
-    handler(api, { q, sort, order, ...paging }) {
+    handler(api, { q, ...input }) {
       const { world } = api
-      const [repos, holds] = compiled(api, q, OF_ISSUES, {
+      const [term = '', sort = input.sort, order = term ? 'desc' : input.order] = SORT.exec(q) ?? []
+      const [repos, holds] = compiled(api, q.replace(SORT, ''), OF_ISSUES, {
         title: ({ title }) => [title],
         body: ({ body }) => [body],
         comments: issue => commentsOn(world, issue).map(({ body }) => body),
@@ -200,9 +206,12 @@ export const searchOperations = {
       const hits = repos
         .flatMap(({ id }) => Issues.list(world, { index: 'number', equals: id }))
         .filter(issue => holds(issue) && api.sees(Issues, issue))
-        .map(issue => ({ issue, key: sort === 'comments' ? commentsOn(world, issue).length : issue[sort] }))
+        .map(issue => ({
+          issue,
+          key: sort === 'comments' ? commentsOn(world, issue).length : issue[sort as 'created' | 'updated'],
+        }))
         .sort((a, b) => (a.key - b.key || a.issue.id - b.issue.id) * (order === 'asc' ? 1 : -1))
-      return found(hits, paging, ({ issue }) => ({ ...api.show(Issues, issue), score: 1 }))
+      return found(hits, input, ({ issue }) => ({ ...api.show(Issues, issue), score: 1 }))
     },
   }),
   search_repos: operation({

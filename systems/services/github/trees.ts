@@ -116,6 +116,17 @@ export function changedFile(world: WorldView, { path, before, after }: Differenc
   return { sha: after ?? before, filename: path, status, changes: patch.additions + patch.deletions, ...patch }
 }
 
+/** As `git diff` writes them. */
+export function diffOf(world: WorldView, all: readonly Difference[]): string {
+  const texts = all.map(({ path, before, after }) => {
+    const { patch } = patchOf(textOf(world, before), textOf(world, after))
+    const mode = before && after ? '' : `${before ? 'deleted' : 'new'} file mode 100644\n`
+    const names = `--- ${before ? `a/${path}` : '/dev/null'}\n+++ ${after ? `b/${path}` : '/dev/null'}\n`
+    return `diff --git a/${path} b/${path}\n${mode}${patch && `${names}${patch}\n`}`
+  })
+  return texts.join('')
+}
+
 /** What to change in `ours` so that it has all that `theirs` did since `base`, and the paths where that cannot be. */
 export function mergeTrees(
   world: WorldView,

@@ -325,3 +325,18 @@ describe('served', () => {
     expect(await at('/r/nope/about.json')).toMatchObject([404, { message: 'Not Found', error: 404 }])
   })
 })
+
+it("lists a subreddit's latest comments, and gives one with those that it answers", async () => {
+  const { call, post, reply } = await site()
+  const article = post('Green or black?')
+  const first = reply(article, 'Green')
+  reply(first, 'Aside')
+  const comment = reply(reply(first, 'Why?'), 'Taste')
+  call('reddit_delete', { id: reply(article, 'Oops') }, 'cat')
+  const latest = thingsOf(call('reddit_list_new_comments', { subreddit: 'tea' }))
+  expect(latest.map(({ body }) => body)).toEqual(['Taste', 'Why?', 'Aside', 'Green'])
+  const lines = (tree: Result): string[] =>
+    tree ? thingsOf(tree).flatMap(({ depth, body, replies }) => [`${depth} ${body}`, ...lines(replies)]) : []
+  const within = (context: number) => lines(call('reddit_get_comments', { article, comment, context })[1])
+  expect([0, 1, 100].map(within)).toEqual([['0 Taste'], ['0 Why?', '1 Taste'], ['0 Green', '1 Why?', '2 Taste']])
+})

@@ -294,3 +294,12 @@ describe('served', () => {
     })
   })
 })
+
+it('gives several users at once, and names those who are not there', async () => {
+  const { call, act } = await site()
+  const { data, errors } = call('twitter_get_users', { usernames: 'bob,nobody,cat' })
+  expect(data.map(({ username }: Result) => username)).toEqual(['bob', 'cat'])
+  expect(errors).toMatchObject([{ value: 'nobody', parameter: 'usernames' }])
+  expect(call('twitter_get_users', { ids: data[1].id })).toEqual({ data: [data[1]] })
+  expect(act('twitter_get_users').reason).toContain('from 1 to 100')
+})

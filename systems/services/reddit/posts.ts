@@ -6,7 +6,7 @@ import { type Api, DAY, failure, HOUR, operation, type Shown, type Term, termsOf
 import { parseQuery, saying, type Test } from '../social/query.ts'
 import { highest, listing, PAGING, type Paging, sizeOf, sliced } from './listing.ts'
 import { byRank, paceOf } from './ranking.ts'
-import { domainOf, LISTED, type Post, Posts, Subreddits } from './records.ts'
+import { Comments, domainOf, LISTED, type Post, Posts, Subreddits } from './records.ts'
 import { findSubreddit, findThing, getSubreddit, subscribedTo, wrapSubreddit, wrapThing } from './things.ts'
 
 const SPANS = { hour: HOUR, day: DAY, week: 7 * DAY, month: 30 * DAY, year: 365 * DAY, all: Infinity }
@@ -101,6 +101,21 @@ export const postOperations = {
         api,
         byRank(latest(api, among, api.now - SPANS[t]), ({ _ranks }) => _ranks[sort]),
         paging,
+      )
+    },
+  }),
+
+  list_new_comments: operation({
+    description: "List the latest comments on all of a subreddit's posts, the newest first",
+    input: z.object({ subreddit: Scope.unwrap().describe('A name, several with + between, or all'), ...PAGING }),
+    http: 'GET /r/:subreddit/comments',
+    handler(api, { subreddit, ...paging }) {
+      const among = idsOf(api, subreddit)
+      return sliced(
+        highest(api, Comments, { index: 'new', among, where: ({ _status }) => _status === 'live' }),
+        paging,
+        ({ name }) => name,
+        comment => wrapThing(api, comment),
       )
     },
   }),

@@ -179,6 +179,7 @@ export const Comments: Records<Comment> = records<Comment>('reddit.Comment', {
   indexes: {
     parent: ({ parent_id }) => parent_id,
     author: byAuthor,
+    new: ({ _subreddit, created_utc }) => [_subreddit, created_utc],
     to: ({ _to, created_utc }) => [_to, created_utc],
   },
   states: STATES,

@@ -49,6 +49,24 @@ function branches(walk: Walk, comments: readonly Comment[], depth: number): Wrap
   return count < comments.length ? [...shown, more(comments.slice(count), depth)] : shown
 }
 
+/** A comment and its replies, under a line of those that it answers, without their other replies. */
+function inContext(walk: Walk, comment: Comment, context: number): Wrapped[] {
+  const above: Comment[] = []
+  for (let at = comment; above.length < context && at.parent_id !== at.link_id; ) {
+    const parent = walk.api.find(Comments, at.parent_id.replace(/^t1_/, ''))
+    if (!parent) break
+    above.unshift(parent)
+    at = parent
+  }
+  return above.reduceRight(
+    (replies, parent, depth) => {
+      const { kind, data } = wrapThing(walk.api, parent)
+      return [{ kind, data: { ...data, depth, replies: listing(replies) } }]
+    },
+    branches({ ...walk, deepest: walk.deepest + above.length }, [comment], above.length),
+  )
+}
+
 function flattened(things: readonly Wrapped[]): Wrapped[] {
   return things.flatMap(({ kind, data }) => {
     const replies = data.replies as '' | { data: { children: Wrapped[] } } | undefined
@@ -74,6 +92,7 @@ export const threadOperations = {
     input: z.object({
       article: Id.describe("The post's id or fullname"),
       comment: Id.optional().describe('Only this comment, and the replies to it'),
+      context: z.int().min(0).default(0).describe('With so many of the comments above it, up to 8'),
       sort: Sort,
       depth: z.int().min(1).default(DEEPEST).describe('Up to 8'),
       limit: z.int().min(1).default(200).describe('Comments, up to 500'),
@@ -82,11 +101,14 @@ export const threadOperations = {
       at: THREADS.flatMap(path => [`GET ${path}`, `GET /r/:subreddit${path}`]),
       input: ({ subreddit, slug, ...given }) => given,
     },
-    handler(api, { article, comment, sort, depth, limit }) {
+    handler(api, { article, comment, context, sort, depth, limit }) {
       const post = getPost(api, article)
       const walk = { api, sort, deepest: Math.min(depth, DEEPEST), room: Math.min(limit, MOST_COMMENTS) }
-      const top = comment === undefined ? repliesTo(walk, post.name) : [commentOn(api, post, comment)]
-      return [listing([wrapThing(api, post)]), listing(branches(walk, top, 0))]
+      const tree =
+        comment === undefined
+          ? branches(walk, repliesTo(walk, post.name), 0)
+          : inContext(walk, commentOn(api, post, comment), Math.min(context, DEEPEST))
+      return [listing([wrapThing(api, post)]), listing(tree)]
     },
   }),
 

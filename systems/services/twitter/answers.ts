@@ -47,9 +47,9 @@ export const USER_FIELDS = {
 }
 export type Fields = z.output<z.ZodObject<typeof TWEET_FIELDS>>
 
-export function reading(at: string): Route {
+export function reading(...paths: string[]): Route {
   return {
-    at: `GET ${at}`,
+    at: paths.map(path => `GET ${path}`),
     input: (given): Arguments => ({ tweet_fields: '', expansions: '', user_fields: '', ...given }),
   }
 }

@@ -1,11 +1,12 @@
 import * as z from 'zod'
 import { type Api, failure, operation, type Shown } from '../kit/index.ts'
 import { Member } from '../social/members.ts'
-import { getUser, ownUser, userAt } from './accounts.ts'
+import { getUser, ownUser, userAt, userCalled } from './accounts.ts'
 import {
   checkOwn,
   type Fields,
   invalid,
+  listOf,
   OwnId,
   pageSize,
   reading,
@@ -15,12 +16,14 @@ import {
   UserId,
   userShape,
 } from './answers.ts'
-import { Follows, Users } from './records.ts'
+import { notFoundProblem } from './dialect.ts'
+import { Follows, notFound, Users } from './records.ts'
 
-const MOST_FOLLOWED = 5000
+const [MOST_FOLLOWED, MOST_AT_ONCE] = [5000, 100]
 
 export const USER_PAGE = { max_results: pageSize(1, 1000, 100), pagination_token: Token, ...USER_FIELDS }
 const Target = UserId.describe('An id or a username')
+const Several = z.string().max(5000).optional().describe('With commas between')
 const Anyone = UserId.optional().describe('An id or a username. By default, you')
 
 /** A page of members. Those whom the caller may not see leave it short. */
@@ -55,6 +58,23 @@ export const userOperations = {
     input: z.object({ username: UserId, ...USER_FIELDS }),
     http: reading('/2/users/by/username/:username'),
     handler: (api, { username, ...fields }) => ({ data: userShape(api, fields)(getUser(api, username, 'username')) }),
+  }),
+
+  get_users: operation({
+    description: 'Get up to 100 users at once. Those who cannot be found are listed under `errors`',
+    input: z.object({ ids: Several, usernames: Several, ...USER_FIELDS }),
+    http: reading('/2/users', '/2/users/by'),
+    handler(api, { ids, usernames, ...fields }) {
+      const [param, names] = [ids === undefined ? 'usernames' : 'ids', [...new Set(listOf(ids ?? usernames ?? ''))]]
+      if (names.length === 0 || names.length > MOST_AT_ONCE)
+        throw invalid(param, `\`ids\` or \`usernames\` must hold from 1 to ${MOST_AT_ONCE} users`)
+      const users = names.map(name => userCalled(api.world, name)).map(user => user && api.sees(Users, user) && user)
+      const data = users.flatMap(user => user || []).map(userShape(api, fields))
+      const errors = names
+        .filter((_, at) => !users[at])
+        .map(name => notFoundProblem({ message: notFound('user', name, param).message, code: 'user', param }))
+      return { ...(data.length > 0 && { data }), ...(errors.length > 0 && { errors }) }
+    },
   }),
 
   get_followers: operation({

@@ -278,3 +278,23 @@ describe("Volnix's own files", () => {
     expect(refusal(text, 'team.yaml')).toContain('"tickworld serve WORLD --internal team.yaml"')
   })
 })
+
+test("a browser's sites have home pages, and an internal one is for the staff", async () => {
+  const text = `services:
+  web:
+    provider: verified/browser
+    sites:
+      - { domain: admin.bikes.example, type: internal_dashboard, renders_from: [web] }
+      - { domain: help.bikes.example, type: knowledge_base, description: Repairs cost $fee or $40 }
+actors: [{ role: clerk, type: external }]
+reality: ideal
+`
+  expect(translated(text).remarks).toEqual([expect.stringContaining('renders_from')])
+  const { act } = await start(parseWorldFile(text))
+  expect(act('clerk', 'browser_navigate', { url: 'help.bikes.example' })).toMatchObject({
+    result: { title: 'help.bikes.example: knowledge base', text: 'Repairs cost $fee or $40' },
+  })
+  expect(act('clerk', 'browser_navigate', { url: 'admin.bikes.example' }).status).toBe('done')
+  expect(translated(text).services.seed[0].input).toEqual({ host: 'admin.bikes.example', access: 'staff' })
+  expect(refusal(text.replace('help.bikes.example', '"ftp://help"'))).toMatch(/:6.*is not a web address/)
+})

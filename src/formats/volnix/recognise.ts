@@ -12,7 +12,8 @@ function isMapping(value: unknown): value is Data {
 export function isVolnix({ world, services }: Data): boolean {
   if (isMapping(world)) return true
   if (!isMapping(services) || 'packs' in services) return false
-  return Object.values(services).some(spec => typeof spec === 'string' && /^(verified|profiled)\//.test(spec))
+  const providers = Object.values(services).map(spec => (isMapping(spec) ? spec.provider : spec))
+  return providers.some(spec => typeof spec === 'string' && /^(verified|profiled)\//.test(spec))
 }
 
 /** For files that go with a world, and are easily given in its place. */

@@ -92,10 +92,18 @@ export type Settings = z.output<typeof Settings>
 
 const Deliverable = z.enum(DELIVERABLES)
 
+const Site = z.strictObject({
+  domain: z.string().trim().min(1).max(253),
+  type: Name.optional(),
+  description: Words.optional(),
+  auth: z.union([Name, z.boolean()]).optional(),
+})
+const Service = z.strictObject({ provider: Name, sites: z.array(Site).max(200).optional() })
+
 const World = z.strictObject({
   name: z.string().max(200).optional(),
   description: Words.optional(),
-  services: z.record(Name, z.union([Name, z.strictObject({ provider: Name })])),
+  services: z.record(Name, z.union([Name, Service])),
   actors: z.array(Actor).max(200).optional(),
   policies: z.array(Policy).max(MAX_SENTENCES).optional(),
   seeds: z.array(Sentence).max(MAX_SENTENCES).optional(),

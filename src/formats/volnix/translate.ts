@@ -10,6 +10,7 @@ import { Reading } from './reading.ts'
 import { realityFrom } from './reality.ts'
 import { scheduleOf } from './schedule.ts'
 import { servicesOf } from './services.ts'
+import { siteSteps } from './sites.ts'
 
 /** In UTC. At the usual start of a world of services, New York's market is still closed. */
 const OPENING_BELL = '2024-03-04T14:30'
@@ -48,6 +49,7 @@ export function fromVolnix({ data, source }: Written): Translation {
       reality: realityFrom(reading),
       ...lifeOf(reading, services, customers),
       events: unlessEmpty(scheduleOf(reading, services, { actors, customers })),
+      seed: unlessEmpty(siteSteps(reading, services)),
       deliverable: typeof deliverable === 'object' ? deliverable.preset : deliverable,
     },
     roles: Object.fromEntries(roles),

@@ -1,0 +1,30 @@
+// A browser's `sites`. Volnix has a model write their pages. Here each has a home page, made of its description.
+
+import { addressOf } from '../../../systems/services/browser/address.ts'
+import type { Step } from '../../../systems/services/kit/steps.ts'
+import type { Reading } from './reading.ts'
+import type { Services } from './services.ts'
+
+export function siteSteps(reading: Reading, services: Services): Step[] {
+  return Object.entries(reading.world.services).flatMap(([key, service]) => {
+    if (typeof service === 'string' || !service.sites) return []
+    if (services.nameFor(key) !== 'browser') {
+      reading.remark(['services', key, 'sites'], 'only the browser has sites, so they are left out')
+      return []
+    }
+    return service.sites.flatMap(({ domain, type = '', description: text, auth }, index): Step[] => {
+      const { host } = reading.at(['services', key, 'sites', index, 'domain'], () => addressOf(domain))
+      const access = auth === 'required' || auth === true || type.startsWith('internal') ? 'staff' : 'public'
+      const title = type ? `${host}: ${type.replaceAll('_', ' ')}` : host
+      return [
+        { do: 'browser_seed_site', input: { host, access } },
+        { do: 'browser_seed_page', input: { url: host, title: literal(title), text: text && literal(text) } },
+      ]
+    })
+  })
+}
+
+/** In a step, one `$` starts a reference. */
+function literal(text: string): string {
+  return text.split('$').join('$$')
+}

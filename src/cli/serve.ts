@@ -71,11 +71,13 @@ function announceWatching({ url, operatorToken, viewer }: Server, status: Status
 
 /** Where a vendor's own client is to be pointed, in a world of services. */
 function vendorLines({ url, simulation }: Server): string[] {
-  const names = platformOf(simulation.world)?.packs.flatMap(({ name, http }) => (http ? name : [])) ?? []
-  if (names.length === 0) return []
+  const packs = platformOf(simulation.world)?.packs.filter(({ http }) => http) ?? []
+  if (packs.length === 0) return []
+  const names = packs.flatMap(({ name, http }) => (http?.apart ? [] : name))
   return [
     "For a vendor's client, with the agent token as its key:",
-    `  ${url} (or /services/NAME there), for ${names.join(', ')}`,
+    ...(names.length > 0 ? [`  ${url} (or /services/NAME there), for ${names.join(', ')}`] : []),
+    ...packs.flatMap(({ name, http }) => (http?.apart ? `  ${url}/services/${name}, for ${name}` : [])),
     '',
   ]
 }

@@ -44,7 +44,7 @@ read from its words, and more of them make it stronger. ${RULE}`
 
 function city({ agents, following }: Params): Pack {
   const poll = operation({
-    description: `Ask ${POLLED} people at random whether the centre should be closed to cars`,
+    description: `Ask ${POLLED} people at random whether the centre should be closed to cars. By chance alone, a count differs by about 20 from one poll to the next`,
     access: 'read',
     handler({ world }) {
       const [crowd, { value }] = [crowdOf(world), world.columns(View)]

@@ -296,5 +296,5 @@ reality: ideal
   })
   expect(act('clerk', 'browser_navigate', { url: 'admin.bikes.example' }).status).toBe('done')
   expect(translated(text).services.seed[0].input).toEqual({ host: 'admin.bikes.example', access: 'staff' })
-  expect(refusal(text.replace('help.bikes.example', '"ftp://help"'))).toMatch(/:6.*is not a web address/)
+  expect(refusal(text.replace('help.bikes.example', '"ftp://help"'))).toMatch(/line 6.*expected a host/)
 })

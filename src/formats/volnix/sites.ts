@@ -2,8 +2,18 @@
 
 import { addressOf } from '../../../systems/services/browser/address.ts'
 import type { Step } from '../../../systems/services/kit/steps.ts'
+import { quote } from '../problems.ts'
+import type { Path } from '../world-file/issues.ts'
 import type { Reading } from './reading.ts'
 import type { Services } from './services.ts'
+
+function hostOf(reading: Reading, path: Path, domain: string): string {
+  try {
+    return addressOf(domain).host
+  } catch {
+    return reading.refuse(path, `found ${quote(domain)}; expected a host such as help.example.com`)
+  }
+}
 
 export function siteSteps(reading: Reading, services: Services): Step[] {
   return Object.entries(reading.world.services).flatMap(([key, service]) => {
@@ -13,7 +23,7 @@ export function siteSteps(reading: Reading, services: Services): Step[] {
       return []
     }
     return service.sites.flatMap(({ domain, type = '', description: text, auth }, index): Step[] => {
-      const { host } = reading.at(['services', key, 'sites', index, 'domain'], () => addressOf(domain))
+      const host = hostOf(reading, ['services', key, 'sites', index, 'domain'], domain)
       const access = auth === 'required' || auth === true || type.startsWith('internal') ? 'staff' : 'public'
       const title = type ? `${host}: ${type.replaceAll('_', ' ')}` : host
       return [

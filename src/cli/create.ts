@@ -3,7 +3,7 @@ import * as z from 'zod'
 import { catalogue } from '../../systems/services/catalogue.ts'
 import type { Pack } from '../../systems/services/kit/pack.ts'
 import type { Preset } from '../../systems/services/kit/reality.ts'
-import { plural } from '../formats/problems.ts'
+import { plural, shellWord } from '../formats/problems.ts'
 import { readWorldFile } from '../formats/world-file/read.ts'
 import type { Asker } from '../mind/ask.ts'
 import { draft } from '../mind/draft.ts'
@@ -108,7 +108,9 @@ export async function runCreate(given: string, flags: Flags): Promise<void> {
     const kept = drafted.reply && saveFailedDraft(flags.output ?? 'world.yaml', unfenced(drafted.reply.yaml))
     if (flags.json) printJson({ ok: false, draft: kept ?? null, problem: drafted.problem, tries, models })
     const why = drafted.halted || !kept ? drafted.problem : `no draft passed in ${plural(tries, 'try')}`
-    throw new Error(`${why}${kept ? `. The last draft is in ${kept}; "tickworld check ${kept}" shows its fault` : ''}`)
+    throw new Error(
+      `${why}${kept ? `. The last draft is in ${kept}; "tickworld check ${shellWord(kept)}" shows its fault` : ''}`,
+    )
   }
   const { text, name } = drafted.result
   const file = flags.output ?? freePath(`${name.slice(0, 100)}.yaml`)
@@ -116,7 +118,7 @@ export async function runCreate(given: string, flags: Flags): Promise<void> {
   if (flags.json) return printJson({ ok: true, file, world: name, tries, models })
   print([
     `Wrote ${file}, which loads, sets up and steps`,
-    `  Review it, then: tickworld serve ${file}`,
+    `  Review it, then: tickworld serve ${shellWord(file)}`,
     ...usageLines(models),
   ])
 }

@@ -2,9 +2,9 @@
 
 import { scorecardOf } from '../../systems/services/scorecard/card.ts'
 import { SCORE_METRICS } from '../../systems/services/scorecard/metrics.ts'
-import { plural } from '../formats/problems.ts'
+import { plural, shellWord } from '../formats/problems.ts'
 import { Halt } from '../mind/halt.ts'
-import { shellWord, warn } from '../node/terminal.ts'
+import { warn } from '../node/terminal.ts'
 import type { RunReport } from '../runner/run.ts'
 import { type Runner, refusalOf } from '../runner/runner.ts'
 import { StoreError } from '../runs/store.ts'

@@ -50,3 +50,8 @@ export function validate<T>(schema: z.ZodType<T>, value: unknown): T {
   const expected = issue.message.replace(/^[\w ]+: |, received .*$/g, '')
   throw new InputError(`${key}found ${quote(issue.input)}; ${expected}`)
 }
+
+/** Text as one word of a command that is to be pasted. */
+export function shellWord(text: string): string {
+  return /^[\w./:@%+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
+}

@@ -15,8 +15,3 @@ export function nearby(message: string): string {
 export function warn(message: string): void {
   process.stderr.write(asText([`warning: ${nearby(message)}`]))
 }
-
-/** Text as one word of a command that is to be pasted. */
-export function shellWord(text: string): string {
-  return /^[\w./:@%+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
-}

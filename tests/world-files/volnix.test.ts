@@ -298,3 +298,9 @@ reality: ideal
   expect(translated(text).services.seed[0].input).toEqual({ host: 'admin.bikes.example', access: 'staff' })
   expect(refusal(text.replace('help.bikes.example', '"ftp://help"'))).toMatch(/line 6.*expected a host/)
 })
+
+test('a command that a warning suggests can be pasted, whatever the path', () => {
+  const warnings: string[] = []
+  parseWorldFile(ENGLISH, { name: 'my worlds/w.yaml', onWarning: text => void warnings.push(text) })
+  expect(warnings.join()).toContain("tickworld compile 'my worlds/w.yaml' --model")
+})

@@ -1,5 +1,5 @@
+import { shellWord } from '../../formats/problems.ts'
 import { readAs } from '../../node/load/world-options.ts'
-import { shellWord } from '../../node/terminal.ts'
 import type { Trial } from '../plan/design.ts'
 import type { Plan } from '../plan/plan.ts'
 

@@ -1,5 +1,6 @@
 // Tells Volnix's files from ours. It imports no pack, since every file passes through it.
 
+import { shellWord } from '../problems.ts'
 import type { Source } from '../world-file/source.ts'
 
 type Data = Readonly<Record<string, unknown>>
@@ -21,7 +22,10 @@ export function refuseCompanion(data: Data, source: Source): void {
   const { agents, mission, compiler } = data
   if (Array.isArray(agents) && agents.some(agent => isMapping(agent) && 'role' in agent && !('profile' in agent))) {
     const [what, flag] = mission === undefined ? ['a list of outside agents', '--agents'] : ['a team', '--internal']
-    source.refuse([], `this is ${what}, not a world; use it as in "tickworld serve WORLD ${flag} ${source.name}"`)
+    source.refuse(
+      [],
+      `this is ${what}, not a world; use it as in "tickworld serve WORLD ${flag} ${shellWord(source.name)}"`,
+    )
   }
   if (compiler !== undefined && Object.keys(data).length === 1)
     source.refuse([], "these are Volnix's compiler settings, not a world; put them in the world's file, beside `world`")

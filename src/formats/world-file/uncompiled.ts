@@ -5,7 +5,7 @@ import { InputError } from '../../sim/errors.ts'
 import type { WorldDefinition } from '../../sim/index.ts'
 import { PolicyData } from '../../sim/law/policies.ts'
 import { unknownName } from '../../sim/validation.ts'
-import { plural } from '../problems.ts'
+import { plural, shellWord } from '../problems.ts'
 import { keepLacks, type Lack, WAIVER } from './lacks.ts'
 import type { Source } from './source.ts'
 
@@ -26,7 +26,7 @@ export const Uncompiled = z.strictObject({
 export type Uncompiled = z.output<typeof Uncompiled>
 
 function remedy({ name }: Source): string {
-  return `"tickworld compile ${name} --model PROVIDER:NAME"`
+  return `"tickworld compile ${shellWord(name)} --model PROVIDER:NAME"`
 }
 
 export function waiverParams({ policies = [] }: Uncompiled = {}): Record<string, z.ZodType> {

@@ -120,7 +120,7 @@ test('each prebuilt module, loaded alone, breaks no rule of the policy', async c
   const { url } = await serveSite(SITES['plain modules'])
   const page = await newPage(context, { expected: /data:,/ })
   const modules = readdirSync(join(shipped, 'browser')).filter(file => file.endsWith('.js'))
-  expect(modules).toHaveLength(9)
+  expect(modules).toHaveLength(10)
   write('plain/alone.html', '<script type="module" src="alone.js"></script>')
   for (const file of modules) {
     write(

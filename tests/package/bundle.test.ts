@@ -49,9 +49,8 @@ const shop = services({ packs: [stripe], population: { customers: 3 } })
 const world = defineWorld({ name: 'shop', law: law(shop.law()), systems: shop.systems(), setup: world => shop.setup(world) })
 createSimulation(world).then(sim => recordsOf(sim.world, 'stripe.Customer').count(sim.world)).then(resolve, reject)
 `
-/** The name of a kind of record: every world of services has the first, and each pack its own. */
-const OF_SERVICES =
-  /["'`](people\.Person|(stripe|zendesk|slack|gmail|github|notion|twitter|reddit|alpaca)\.[A-Z]\w+)["'`]/g
+/** The name of a kind of record: every world of services has the first, and the rest are packs'. */
+const OF_SERVICES = /["'`](people\.Person|(zendesk|slack|gmail|github|notion|twitter|reddit|alpaca)\.[A-Z]\w+)["'`]/g
 
 const { path, install } = folderWith({ 'game.js': GAME, 'shop.js': SHOP, 'mistake.js': MISTAKE, 'check.js': CHECK })
 install()
@@ -148,5 +147,5 @@ test('the command loads nothing of the services to show its help, or to run a wo
   }
   expect(loaded('--help')).toEqual([])
   expect(loaded('run', 'schelling', '--ticks', '1').filter(name => !name.includes('people'))).toEqual([])
-  expect(loaded('run', 'support', '--ticks', '1')).toContain('"stripe.Charge"')
+  expect(loaded('run', 'support', '--ticks', '1')).toContain('"zendesk.Ticket"')
 })

@@ -26,9 +26,9 @@ export const PINNED = {
 export const PINNED_FILES: Readonly<Record<string, string>> = {
   'campaign-brainstorm': '8137639c7a881479',
   'feature-prioritisation': '9df2c49cbc55f037',
-  'incident-response': '98eab521916e9e7d',
+  'incident-response': 'bfdbae565e70728a',
   'market-prediction': '35a682bc63b08613',
-  'project-tracker': 'b11cd06071e7200a',
+  'project-tracker': 'd2f77d8de5b9a165',
   'research-station': '850c63867bd9f30d',
   'sales-pipeline': 'fb699949fd1fa0e8',
   sandbox: '61e8920432ff0cd6',

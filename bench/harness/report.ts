@@ -1,4 +1,4 @@
-import { duration, rounded } from '../../src/cli/numbers.ts'
+import { duration, rounded } from '../../src/cli/text/numbers.ts'
 import type { Figure, Ratio, Result, Timing } from './results.ts'
 
 const NAME_COLUMNS = 34

@@ -8,16 +8,16 @@ import { plural } from '../formats/problems.ts'
 import { Halt } from '../mind/halt.ts'
 import { warn } from '../node/terminal.ts'
 import { InputError } from '../sim/errors.ts'
-import { type ExperimentFlags, readPlan } from './batch-experiment.ts'
-import { failureLines, SHOWN_POINTS, summaryLines } from './batch-text.ts'
-import { withInterruption } from './interruption.ts'
-import { type MindFlags, modelWords } from './mind-flags.ts'
-import { mindsFor } from './minds.ts'
-import { count, duration } from './numbers.ts'
+import { type ExperimentFlags, readPlan } from './batch/experiment.ts'
+import { failureLines, SHOWN_POINTS, summaryLines } from './batch/text.ts'
+import { type MindFlags, modelWords } from './flags/model.ts'
+import { checkRecordFlags, type RecordFlags, recordingOptions } from './flags/record.ts'
+import { mindsFor } from './models/minds.ts'
 import { note, print, printJson } from './output.ts'
-import { withProgress } from './progress.ts'
-import { checkRecordFlags, type RecordFlags, recordingOptions } from './record-flags.ts'
-import { type ModelUse, modelUse, usageLines } from './usage-text.ts'
+import { withInterruption } from './running/interruption.ts'
+import { withProgress } from './running/progress.ts'
+import { type ModelUse, modelUse, usageLines } from './text/model-use.ts'
+import { count, duration } from './text/numbers.ts'
 
 type Flags = ExperimentFlags &
   MindFlags &
@@ -76,7 +76,7 @@ export async function runBatchCommand(name: string, flags: Flags): Promise<void>
   const machine = machineFor(flags)
   const plan = await readPlan(name, flags)
   const { world, design, assets, experiment } = plan
-  if (flags.estimate) return (await import('./batch-estimate.ts')).estimateBatch(plan, flags)
+  if (flags.estimate) return (await import('./batch/estimate.ts')).estimateBatch(plan, flags)
   const { out } = experiment
   if (out === undefined)
     throw new InputError('a batch needs a file for its results; name one with --out, such as results.csv')

@@ -20,11 +20,11 @@ import { workerThreads } from '../node/threads.ts'
 import { usualTicks } from '../runner/run.ts'
 import { acceptAssets } from '../sim/assets.ts'
 import { InputError, messageOf } from '../sim/errors.ts'
-import { changesFrom, type Gate, readBaseline, type Workload } from './bench-gate.ts'
-import { measure, type Plan, type Subject } from './bench-measure.ts'
-import { type BenchResult, describeResults } from './bench-report.ts'
+import { changesFrom, type Gate, readBaseline, type Workload } from './bench/gate.ts'
+import { measure, type Plan, type Subject } from './bench/measure.ts'
+import { type BenchResult, describeResults } from './bench/report.ts'
 import { print, printJson } from './output.ts'
-import { withProgress } from './progress.ts'
+import { withProgress } from './running/progress.ts'
 
 interface BenchFlags extends WorldFlags {
   readonly skip: number

@@ -9,12 +9,12 @@ import { withBlame } from '../runner/blame.ts'
 import { InputError, type WorldDefinition } from '../sim/index.ts'
 import { type CheckReport, checkWorld } from '../testing/index.ts'
 import type { Problem } from '../testing/problem.ts'
-import { checkModels, type ModelsReport } from './check-models.ts'
-import { routineNotes } from './check-routines.ts'
-import type { ModelFlags } from './model-settings.ts'
-import { entityCount } from './numbers.ts'
+import { checkModels, type ModelsReport } from './check/models.ts'
+import { routineNotes } from './check/routines.ts'
+import type { ModelFlags } from './models/settings.ts'
 import { print, printJson } from './output.ts'
-import { withProgress } from './progress.ts'
+import { withProgress } from './running/progress.ts'
+import { entityCount } from './text/numbers.ts'
 
 type CheckFlags = WorldFlags & ModelFlags
 type Report = CheckReport & Partial<Pick<ModelsReport, 'models' | 'passed'>> & { world: string; notes?: string[] }
@@ -69,7 +69,7 @@ export async function runCheck(name: string | undefined, flags: CheckFlags): Pro
   if (name === undefined) {
     const stray = Object.keys(flags).find(flag => !WITHOUT_A_WORLD.includes(flag))
     if (stray) throw new InputError(`--${stray} is for checking a world; name one, as in "tickworld check city"`)
-    return (await import('./check-installation.ts')).checkInstallation(flags, await checkModels(flags))
+    return (await import('./check/installation.ts')).checkInstallation(flags, await checkModels(flags))
   }
   const { passed = [], ...report } = await checkNamed(name, flags)
   const { world, ok, problems, warnings, ticks, entities, restores, notes = [] } = report

@@ -12,11 +12,11 @@ import { findWorld } from '../node/load/world-source.ts'
 import { warn } from '../node/terminal.ts'
 import { InputError } from '../sim/errors.ts'
 import { Compilation, type Verdict } from './authoring/compilation.ts'
+import { checkOutput, type DraftFlags, draftingAsker, saveText } from './authoring/drafting.ts'
 import { commentOf, documentFrom } from './authoring/editing.ts'
 import { trial } from './authoring/trial.ts'
-import { checkOutput, type DraftFlags, draftingAsker, saveText } from './drafting.ts'
 import { note, print, printJson } from './output.ts'
-import { modelUse, usageLines } from './usage-text.ts'
+import { modelUse, usageLines } from './text/model-use.ts'
 
 /** The file in our own format, with whatever comments it has. */
 function documentOf(name: string, text: string): Document {

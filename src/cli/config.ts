@@ -5,8 +5,8 @@ import { thoughtsIn } from '../mind/routes.ts'
 import { readOptions, type WorldFlags } from '../node/load/world-options.ts'
 import { findWorld } from '../node/load/world-source.ts'
 import { InputError } from '../sim/errors.ts'
-import { type Thoughts, writePrompts } from './config-prompts.ts'
-import { type Configuration, type ModelFlags, readConfiguration, readPrompts } from './model-settings.ts'
+import { type Thoughts, writePrompts } from './models/prompts.ts'
+import { type Configuration, type ModelFlags, readConfiguration, readPrompts } from './models/settings.ts'
 import { print, printJson, table } from './output.ts'
 
 interface ConfigFlags extends ModelFlags, WorldFlags {

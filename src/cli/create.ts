@@ -10,11 +10,18 @@ import { draft } from '../mind/draft.ts'
 import { InputError } from '../sim/errors.ts'
 import type { WorldDefinition } from '../sim/index.ts'
 import { kindLines, manual, operationLines, unfenced } from './authoring/briefs.ts'
+import {
+  checkOutput,
+  type DraftFlags,
+  draftingAsker,
+  freePath,
+  saveFailedDraft,
+  saveText,
+} from './authoring/drafting.ts'
 import { commentOf, setIn, textOf } from './authoring/editing.ts'
 import { trial } from './authoring/trial.ts'
-import { checkOutput, type DraftFlags, draftingAsker, freePath, saveFailedDraft, saveText } from './drafting.ts'
 import { note, print, printJson } from './output.ts'
-import { modelUse, usageLines } from './usage-text.ts'
+import { modelUse, usageLines } from './text/model-use.ts'
 
 interface Flags extends DraftFlags {
   readonly reality?: Preset

@@ -1,10 +1,10 @@
 import { SCORE_METRICS } from '../../systems/services/scorecard/metrics.ts'
 import { diff, type RunDiff } from '../runs/diff.ts'
 import { brief } from '../runs/divergence.ts'
-import { count, metricText } from './numbers.ts'
 import { print, printJson, table } from './output.ts'
-import { withStore } from './recorded-world.ts'
-import { sideBySideLines } from './scorecard-text.ts'
+import { withStore } from './running/recorded-world.ts'
+import { count, metricText } from './text/numbers.ts'
+import { sideBySideLines } from './text/scorecard.ts'
 
 function metricRow([name, [a, b]]: [string, RunDiff['metrics']['values'][string]]): string[] {
   const change = a === null || b === null || Object.is(a, b) ? '' : `${b > a ? '+' : ''}${metricText(b - a)}`

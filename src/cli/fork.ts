@@ -1,14 +1,14 @@
 import { workerThreads } from '../node/threads.ts'
 import { fork } from '../runs/fork.ts'
 import { firstRow } from '../runs/store.ts'
-import { tickAt } from './at-flag.ts'
-import { drive } from './drive.ts'
-import { type ChangeFlags, readChanges } from './fork-changes.ts'
-import type { MindFlags } from './mind-flags.ts'
-import { mindsForRun } from './minds.ts'
+import { tickAt } from './flags/at.ts'
+import type { MindFlags } from './flags/model.ts'
+import { type RecordFlags, recordingOptions } from './flags/record.ts'
+import { type ChangeFlags, readChanges } from './fork/changes.ts'
+import { mindsForRun } from './models/minds.ts'
 import { note } from './output.ts'
-import { type RecordFlags, recordingOptions } from './record-flags.ts'
-import { type RecordedWorldFlags, recordedWorld, warnOfChanges, withStore } from './recorded-world.ts'
+import { drive } from './running/drive.ts'
+import { type RecordedWorldFlags, recordedWorld, warnOfChanges, withStore } from './running/recorded-world.ts'
 
 interface Flags extends RecordedWorldFlags, Omit<ChangeFlags, 'at'>, RecordFlags, MindFlags {
   readonly at: string
@@ -27,7 +27,7 @@ export function runFork(location: string, flags: Flags): Promise<void> {
     const at = await tickAt(parent, flags.at)
     const changes = await readChanges(world, parent, { ...flags, at })
     const past = { store: parent, tick: at, keepsInputs: keepInputs ?? false }
-    if (flags.estimate) return (await import('./estimate.ts')).runEstimateFrom(world, flags, past, changes)
+    if (flags.estimate) return (await import('./models/estimate.ts')).runEstimateFrom(world, flags, past, changes)
     const minds = await mindsForRun(world, flags, past)
     const threads = workerThreads(flags.threads ?? 1)
     const options = { ...recordingOptions(flags), at, ticks, keepInputs, changes, origin, threads }

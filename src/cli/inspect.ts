@@ -10,12 +10,12 @@ import type { WorldDefinition } from '../sim/definition.ts'
 import { InputError } from '../sim/errors.ts'
 import type { EventId } from '../sim/events.ts'
 import { unknownName } from '../sim/validation.ts'
-import { tickAt } from './at-flag.ts'
-import { callLines } from './call-text.ts'
-import { eventLine } from './event-text.ts'
-import { metricText } from './numbers.ts'
+import { tickAt } from './flags/at.ts'
 import { note, printAsRead } from './output.ts'
-import { type RecordedWorldFlags, recordedWorld, warnOfChanges, withStore } from './recorded-world.ts'
+import { type RecordedWorldFlags, recordedWorld, warnOfChanges, withStore } from './running/recorded-world.ts'
+import { callLines } from './text/calls.ts'
+import { eventLine } from './text/events.ts'
+import { metricText } from './text/numbers.ts'
 
 interface Flags extends RecordedWorldFlags, TickRange {
   readonly at?: string

@@ -5,7 +5,7 @@ import type { WorldDefinition } from '../sim/index.ts'
 import { isTableAsset } from '../sim/table-asset.ts'
 import { unknownName } from '../sim/validation.ts'
 import { print, printJson, table } from './output.ts'
-import { accepted, inputSchema, type Schema } from './schema-text.ts'
+import { accepted, inputSchema, type Schema } from './text/schemas.ts'
 
 interface Flags {
   readonly json?: boolean
@@ -72,10 +72,10 @@ async function printWorlds(name: string | undefined, flags: Flags): Promise<void
 /** What can be listed. Each is given the word that follows its name, if there is one. */
 const LISTS = new Map<string, (where: string | undefined, flags: Flags) => Promise<void>>([
   ['worlds', printWorlds],
-  ['runs', async (where, flags) => (await import('./list-runs.ts')).printRuns(where, flags)],
-  ['services', async (where, flags) => (await import('./services.ts')).printServices(where, flags)],
-  ['systems', async (where, flags) => (await import('./systems.ts')).printSystems(where, flags)],
-  ['tools', async (where, flags) => (await import('./tools.ts')).printTools(where, flags)],
+  ['runs', async (where, flags) => (await import('./list/runs.ts')).printRuns(where, flags)],
+  ['services', async (where, flags) => (await import('./list/services.ts')).printServices(where, flags)],
+  ['systems', async (where, flags) => (await import('./list/systems.ts')).printSystems(where, flags)],
+  ['tools', async (where, flags) => (await import('./list/tools.ts')).printTools(where, flags)],
 ])
 
 /** `tickworld list`. Any other first word names a world. */

@@ -3,8 +3,8 @@ import { boundsOf, cellsIn } from '../formats/maps/areas.ts'
 import { plural, printable, quote } from '../formats/problems.ts'
 import { loadMapFile } from '../node/load/map-files.ts'
 import type { MapPlace } from '../sim/space/map.ts'
-import { drawMap, PLACE_LETTERS } from './map-picture.ts'
-import { CUT_OFF, countInPlace, findReach, REACHED, type Reach } from './map-reach.ts'
+import { drawMap, PLACE_LETTERS } from './map/picture.ts'
+import { CUT_OFF, countInPlace, findReach, REACHED, type Reach } from './map/reach.ts'
 
 const FORMAT_NAMES: Record<MapFormat, string> = {
   ascii: 'ASCII',

@@ -9,9 +9,9 @@ import { type Pipes, serveOverStdio } from '../server/mcp/stdio.ts'
 import { type HostOptions, host } from '../server/serve.ts'
 import type { WorldDefinition } from '../sim/definition.ts'
 import { InputError, messageOf } from '../sim/errors.ts'
-import { type HostFlags, withHostOptions } from './host-flags.ts'
-import { withInterruption } from './interruption.ts'
+import { type HostFlags, withHostOptions } from './flags/host.ts'
 import { fail, note } from './output.ts'
+import { withInterruption } from './running/interruption.ts'
 
 interface Flags extends HostFlags {
   readonly name?: string

@@ -3,8 +3,8 @@ import type { LoadedMap, ScenarioQuery } from '../formats/index.ts'
 import { loadMapFile, loadScenarioFile } from '../node/load/map-files.ts'
 import { warn } from '../node/terminal.ts'
 import { createSimulation, defineWorld, grid, InputError } from '../sim/index.ts'
-import { count, duration } from './numbers.ts'
 import { print, printJson, table } from './output.ts'
+import { count, duration } from './text/numbers.ts'
 
 /** Some scenario files round their lengths to two decimals, and others to six digits. */
 const TOLERANCE = 0.0051

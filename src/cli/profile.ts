@@ -4,9 +4,9 @@ import { Document, isScalar, visit } from 'yaml'
 import type { Profile } from '../../systems/services/profiles/schema.ts'
 import { isProfileFile, readProfile } from '../node/load/profiles.ts'
 import { InputError } from '../sim/errors.ts'
+import { saveText } from './authoring/drafting.ts'
 import { commentOf, textOf } from './authoring/editing.ts'
-import { saveText } from './drafting.ts'
-import { outputFor, type ProfileFlags, reportSaved } from './profile-output.ts'
+import { outputFor, type ProfileFlags, reportSaved } from './profile/output.ts'
 
 const MOST_NOTES_SHOWN = 20
 const SHORT_COLLECTION = 80
@@ -49,7 +49,7 @@ function saveInferred(path: string, flags: ProfileFlags): void {
 
 export async function runProfile(service: string, description: string | undefined, flags: ProfileFlags): Promise<void> {
   if (/^https?:/i.test(service)) throw new InputError('no document is fetched; download it, and give its path')
-  if (!isProfileFile(service)) return (await import('./profile-draft.ts')).saveDrafted(service, description, flags)
+  if (!isProfileFile(service)) return (await import('./profile/draft.ts')).saveDrafted(service, description, flags)
   if (description !== undefined)
     throw new InputError("a description is for a model; to name a document's service, use --name")
   saveInferred(service, flags)

@@ -1,11 +1,11 @@
 import { plural } from '../formats/problems.ts'
 import { workerThreads } from '../node/threads.ts'
 import { replay } from '../runs/replay.ts'
-import { withInterruption } from './interruption.ts'
-import { count } from './numbers.ts'
 import { print, printJson } from './output.ts'
-import { withProgress } from './progress.ts'
-import { type RecordedWorldFlags, recordedWorld, warnOfChanges, withStore } from './recorded-world.ts'
+import { withInterruption } from './running/interruption.ts'
+import { withProgress } from './running/progress.ts'
+import { type RecordedWorldFlags, recordedWorld, warnOfChanges, withStore } from './running/recorded-world.ts'
+import { count } from './text/numbers.ts'
 
 /** `tickworld replay`. */
 export function runReplay(location: string, flags: RecordedWorldFlags): Promise<void> {

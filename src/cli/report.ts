@@ -15,11 +15,11 @@ import { stateAt } from '../runs/state.ts'
 import type { RunStore } from '../runs/store.ts'
 import type { WorldDefinition } from '../sim/definition.ts'
 import { InputError } from '../sim/errors.ts'
-import type { Written } from './out-files.ts'
+import { refuseClashes } from './flags/clashes.ts'
+import type { Written } from './flags/out.ts'
 import { note, print, printJson } from './output.ts'
-import { type RecordedWorldFlags, recordedWorld, warnOfChanges, withStore } from './recorded-world.ts'
-import { refuseClashes } from './report-files.ts'
-import { scorecardLines } from './scorecard-text.ts'
+import { type RecordedWorldFlags, recordedWorld, warnOfChanges, withStore } from './running/recorded-world.ts'
+import { scorecardLines } from './text/scorecard.ts'
 
 interface Flags extends RecordedWorldFlags, Plotting {
   readonly out?: string
@@ -77,7 +77,7 @@ function isResults(path: string): boolean {
 
 /** `tickworld report`. */
 export async function runReport(run: string, flags: Flags): Promise<void> {
-  if (isResults(run)) return (await import('./report-batch.ts')).reportBatch(run, flags)
+  if (isResults(run)) return (await import('./report/batch.ts')).reportBatch(run, flags)
   const stray = (['by', 'metrics'] as const).find(flag => flags[flag])
   if (stray) throw new InputError(`--${stray} is for the results of a batch, and not for a run`)
   const { transcripts, memories } = flags

@@ -1,11 +1,11 @@
 import { workerThreads } from '../node/threads.ts'
 import { resume } from '../runs/resume.ts'
 import { InputError } from '../sim/errors.ts'
-import { drive } from './drive.ts'
-import type { MindFlags } from './mind-flags.ts'
-import { mindsForRun } from './minds.ts'
+import type { MindFlags } from './flags/model.ts'
+import { mindsForRun } from './models/minds.ts'
 import { note } from './output.ts'
-import { type RecordedWorldFlags, recordedWorld, warnOfChanges, withStore } from './recorded-world.ts'
+import { drive } from './running/drive.ts'
+import { type RecordedWorldFlags, recordedWorld, warnOfChanges, withStore } from './running/recorded-world.ts'
 
 /** `tickworld resume`. */
 export function runResume(location: string, flags: RecordedWorldFlags & MindFlags & { ticks?: number }): Promise<void> {
@@ -25,7 +25,7 @@ export function runResume(location: string, flags: RecordedWorldFlags & MindFlag
     if (flags.ticks === undefined && until !== null && tick >= until)
       note(`${store.location} has reached its last tick, ${tick}; a later one, given with --ticks, takes it further`)
     const past = { store, tick, keepsInputs: true }
-    if (flags.estimate) return (await import('./estimate.ts')).runEstimateFrom(world, flags, past)
+    if (flags.estimate) return (await import('./models/estimate.ts')).runEstimateFrom(world, flags, past)
     await drive({
       world,
       minds: await mindsForRun(world, flags, past),

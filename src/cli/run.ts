@@ -8,12 +8,12 @@ import { usualTicks } from '../runner/run.ts'
 import { Runner } from '../runner/runner.ts'
 import { vetInputs } from '../runner/vet.ts'
 import { createSimulation, InputError, type WorldDefinition } from '../sim/index.ts'
-import { drive } from './drive.ts'
-import type { MindFlags } from './mind-flags.ts'
-import { mindsFor } from './minds.ts'
-import { checkOutFlags, type OutFlags } from './out-files.ts'
-import { checkRecordFlags, type RecordFlags, recordingOptions } from './record-flags.ts'
-import { withStore } from './recorded-world.ts'
+import type { MindFlags } from './flags/model.ts'
+import { checkOutFlags, type OutFlags } from './flags/out.ts'
+import { checkRecordFlags, type RecordFlags, recordingOptions } from './flags/record.ts'
+import { mindsFor } from './models/minds.ts'
+import { drive } from './running/drive.ts'
+import { withStore } from './running/recorded-world.ts'
 
 type Flags = WorldFlags & OutFlags & RecordFlags & MindFlags & { readonly inputs?: string; readonly stop?: string }
 
@@ -50,7 +50,7 @@ export async function runWorld(name: string, flags: Flags): Promise<void> {
 
   if (flags.estimate) {
     const schedule = vetInputs(world, options, inputs)
-    const { runEstimate } = await import('./estimate.ts')
+    const { runEstimate } = await import('./models/estimate.ts')
     return runEstimate(world, flags, async () => ({
       simulation: await createSimulation(world, options),
       schedule,

@@ -2,9 +2,9 @@ import { statusOf } from '../reports/run-status.ts'
 import { brief } from '../runs/divergence.ts'
 import type { WorldReference } from '../runs/format.ts'
 import { type RunSummary, summarise } from '../runs/summary.ts'
-import { count, metricText } from './numbers.ts'
 import { print, printJson, table } from './output.ts'
-import { withStore } from './recorded-world.ts'
+import { withStore } from './running/recorded-world.ts'
+import { count, metricText } from './text/numbers.ts'
 
 function referenceText(reference: WorldReference): string {
   if (reference.kind === 'built-in') return 'built in'

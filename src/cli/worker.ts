@@ -4,8 +4,8 @@ import { type WorkerEvent, work } from '../batch/queue/worker.ts'
 import { plural, quote } from '../formats/problems.ts'
 import { findWorld, type WorldSource } from '../node/load/world-source.ts'
 import { InputError } from '../sim/errors.ts'
-import { withInterruption } from './interruption.ts'
 import { print, printJson } from './output.ts'
+import { withInterruption } from './running/interruption.ts'
 
 interface Flags {
   readonly queue: string

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { commandFrom } from '../../src/cli/operator-line.ts'
+import { commandFrom } from '../../src/cli/serve/operator-line.ts'
 
 test.each([
   [' pause ', { command: 'pause' }],

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { findReach } from '../../src/cli/map-reach.ts'
+import { findReach } from '../../src/cli/map/reach.ts'
 import type { LoadedMap } from '../../src/formats/index.ts'
 import { loadMapFile, loadScenarioFile } from '../../src/node/load/map-files.ts'
 import { corpusFile } from '../support/corpus.ts'

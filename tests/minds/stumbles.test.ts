@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
-import { modelWords } from '../../src/cli/mind-flags.ts'
+import { modelWords } from '../../src/cli/flags/model.ts'
 import { replyWithoutSecrets } from '../../src/mind/providers/secrets.ts'
 import { timeText } from '../../systems/resident/clock.ts'
 import { givesHours, habitsOf } from '../../systems/resident/habits.ts'

@@ -2,7 +2,7 @@
 
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { readModelSettings } from '../../src/cli/model-settings.ts'
+import { readModelSettings } from '../../src/cli/models/settings.ts'
 import type { Route } from '../../src/mind/model.ts'
 import { InputError } from '../../src/sim/errors.ts'
 import { folderWith } from '../cli/support.ts'

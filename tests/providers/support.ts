@@ -3,7 +3,7 @@
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { afterAll } from 'vitest'
-import { type ModelFlags, readModelSettings } from '../../src/cli/model-settings.ts'
+import { type ModelFlags, readModelSettings } from '../../src/cli/models/settings.ts'
 import type { ModelCall, ModelError, Route } from '../../src/mind/model.ts'
 import { folderWith } from '../cli/support.ts'
 

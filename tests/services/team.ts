@@ -5,7 +5,7 @@ import { asker, driveMinds, type ModelSettings, type Route } from 'tickworld/min
 import { memoryStore, record } from 'tickworld/runs'
 import { deliverableOf, isTeamDone, type Team } from 'tickworld/services'
 import { onTestFinished } from 'vitest'
-import { readModelSettings } from '../../src/cli/model-settings.ts'
+import { readModelSettings } from '../../src/cli/models/settings.ts'
 import { allRows } from '../../src/runs/store.ts'
 import { type MockCall, type MockOptions, mockModel } from '../minds/mock-model.ts'
 import { desk } from './desk.ts'

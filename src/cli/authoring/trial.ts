@@ -10,7 +10,7 @@ import { createSimulation } from '../../sim/create.ts'
 import { InputError, messageOf } from '../../sim/errors.ts'
 import type { WorldDefinition } from '../../sim/index.ts'
 import { Params } from '../../sim/params.ts'
-import { count } from '../numbers.ts'
+import { count } from '../text/numbers.ts'
 
 const MOST_TICKS = 500
 /** Entities that a model may add. One slip of a zero would otherwise have the trial run for an hour. */

@@ -22,9 +22,9 @@ export function declareCatalogue(): void {
     .argument('[name]', "of the system, service or tool, or a service's file")
     .argument('[world]', 'the world that has the tool (default: the built-in tools)')
     .action(async (what, name, world, options) => {
-      if (what === 'tool' && name) return (await import('../tools.ts')).printTool(name, world, options)
-      if (what === 'system' && name && !world) return (await import('../systems.ts')).printSystem(name, options)
-      if (what === 'service' && name && !world) return (await import('../services.ts')).printService(name, options)
+      if (what === 'tool' && name) return (await import('../list/tools.ts')).printTool(name, world, options)
+      if (what === 'system' && name && !world) return (await import('../list/systems.ts')).printSystem(name, options)
+      if (what === 'service' && name && !world) return (await import('../list/services.ts')).printService(name, options)
       if (name || ['tool', 'system', 'service'].includes(what))
         program.error('error: expected RUN, "system NAME", "service NAME" or "tool NAME [WORLD]"')
       return (await import('../show.ts')).runShow(what, options)

@@ -29,5 +29,5 @@ export function declareJoining(): void {
     .option('--max-spend <amount>', 'leave before spending more than this, at the configured prices', positive)
     .option('--prompts <folder>', 'a folder whose decide.txt replaces the usual prompt')
     .option('--no-cache', 'neither read nor write the cache of replies')
-    .action(async (url, options) => (await import('../join/join.ts')).runJoin(url, options))
+    .action(async (url, options) => (await import('../join.ts')).runJoin(url, options))
 }

@@ -4,7 +4,7 @@ import type { Tool } from '../../client/index.ts'
 import { quote } from '../../formats/problems.ts'
 import { InputError, messageOf } from '../../sim/errors.ts'
 import { unknownName } from '../../sim/validation.ts'
-import type { Schema } from '../schema-text.ts'
+import type { Schema } from '../text/schemas.ts'
 
 interface Word {
   readonly key?: string

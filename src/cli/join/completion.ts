@@ -1,6 +1,6 @@
 import type { Tool } from '../../client/index.ts'
 import { printable } from '../../formats/problems.ts'
-import type { Schema } from '../schema-text.ts'
+import type { Schema } from '../text/schemas.ts'
 import { fieldsOf } from './arguments.ts'
 import { COMMANDS } from './orders.ts'
 import type { Sight } from './sight.ts'

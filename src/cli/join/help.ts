@@ -1,6 +1,6 @@
 import type { Tool } from '../../client/index.ts'
 import { table } from '../output.ts'
-import { fieldRows, type Schema } from '../schema-text.ts'
+import { fieldRows, type Schema } from '../text/schemas.ts'
 import { fieldsOf } from './arguments.ts'
 import { COMMANDS, voiceOf } from './orders.ts'
 

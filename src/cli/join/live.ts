@@ -1,7 +1,7 @@
 // Playing at a terminal: the prompt never waits, the window keeps up with the world, and keys move.
 
 import type { Agent, Client } from '../../client/index.ts'
-import type { Schema } from '../schema-text.ts'
+import type { Schema } from '../text/schemas.ts'
 import { fieldsOf } from './arguments.ts'
 import { complete } from './completion.ts'
 import { type Order, voiceOf } from './orders.ts'

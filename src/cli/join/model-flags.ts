@@ -7,7 +7,7 @@ import { checkSettings, routeOf } from '../../mind/routes.ts'
 import { warn } from '../../node/terminal.ts'
 import { InputError } from '../../sim/errors.ts'
 import { validate } from '../../sim/validation.ts'
-import { type ModelFlags, readModelSettings } from '../model-settings.ts'
+import { type ModelFlags, readModelSettings } from '../models/settings.ts'
 
 export interface SeatFlags extends ModelFlags {
   readonly goal?: string

@@ -4,7 +4,7 @@ import type { Tool } from '../../client/index.ts'
 import { quote } from '../../formats/problems.ts'
 import { InputError } from '../../sim/errors.ts'
 import { nearestName } from '../../sim/validation.ts'
-import type { Schema } from '../schema-text.ts'
+import type { Schema } from '../text/schemas.ts'
 import { fieldsOf, inputOf } from './arguments.ts'
 
 export type Order =

@@ -3,7 +3,7 @@
 import type { Decision } from '../../../systems/deciders/view.ts'
 import type { Answer, Status, Tool } from '../../client/index.ts'
 import type { Ending, Inbox } from '../../sim/index.ts'
-import { type ModelUse, usageLines } from '../usage-text.ts'
+import { type ModelUse, usageLines } from '../text/model-use.ts'
 import { help, toolHelp } from './help.ts'
 import { dataLines, dataText, type Sight, sightLines } from './sight.ts'
 

@@ -48,7 +48,12 @@ export const desk = pack({
       description: 'Answer whoever opened a job.',
       input: Id,
       handler(api, { id }) {
-        api.announce(Signals.answered, { person: api.get(Jobs, id).person, by: api.me.id, service: 'desk', text: 'Hi' })
+        api.announce(Signals.responded, {
+          person: api.get(Jobs, id).person,
+          by: api.me.id,
+          service: 'desk',
+          text: 'Hi',
+        })
       },
     }),
     finish: operation({

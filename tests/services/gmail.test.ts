@@ -210,7 +210,7 @@ describe('Gmail in a world', () => {
   it('tells the world when staff write to someone outside, and bounces what reaches nobody', async () => {
     const { call, sim, world } = await office(OFFICE)
     const answers: unknown[] = []
-    sim.onTick(() => answers.push(...world.events(Signals.answered).map(({ data }) => data)))
+    sim.onTick(() => answers.push(...world.events(Signals.responded).map(({ data }) => data)))
     const [{ threadId }] = call('gmail_list_messages', { userId: 'shared' }).messages
     const cc = 'bob@acme.example, BEN@mail.example, nobody@mail.example'
     call('gmail_send_message', { threadId, to: 'ben@mail.example', cc, body: 'Try now' })

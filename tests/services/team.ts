@@ -99,7 +99,7 @@ function outcome(world: Parameters<typeof deliverableOf>[0], events: Events) {
   return {
     of,
     deliverable: deliverableOf(world),
-    phases: of('team-phase').map(({ phase, reason }) => `${phase}: ${reason}`),
+    phases: of('team.phase').map(({ phase, reason }) => `${phase}: ${reason}`),
   }
 }
 

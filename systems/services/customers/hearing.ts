@@ -35,7 +35,7 @@ function cheer(api: Api, person: string, change: number): void {
   if (api.world.tick > 0 && People.find(api.world, person)?.kind === 'customer') sway(api, person, change)
 }
 
-const answered = on(Signals.answered, (api, { person, text, about }) => {
+const responded = on(Signals.responded, (api, { person, text, about }) => {
   const open = casesOf(api.world, person, 'open')
   // More words, while it is their turn to speak, please nobody.
   if (open.length === 0 || open.some(({ awaiting }) => awaiting)) cheer(api, person, MOOD.answered)
@@ -61,5 +61,5 @@ export function listeners(hasCases: boolean): Listener[] {
     if (hasCases && excess > 0 && api.me.actor !== null) api.create(Overpayments, { person, charge, cents: excess })
     if (row) review(api, api.update(Cases, row.id, { paid: row.paid + cents }), 'a refund has come')
   })
-  return [refunded, answered, solved]
+  return [refunded, responded, solved]
 }

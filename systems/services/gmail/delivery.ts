@@ -100,7 +100,7 @@ export function send(api: Api, mailbox: string, letter: Letter): Message {
   for (const { id: person, kind } of recipients.values()) {
     file(api, person, { ...letter, bcc: '' }, ['UNREAD', 'INBOX'])
     if (me.kind === 'staff' && kind !== 'staff')
-      api.announce(Signals.answered, { person, by: me.id, service: 'gmail', text: letter.body })
+      api.announce(Signals.responded, { person, by: me.id, service: 'gmail', text: letter.body })
   }
   const lost = emails.filter((_, at) => !owners[at])
   if (lost.length > 0) bounce(api, mailbox, letter, lost)

@@ -26,8 +26,8 @@ export const Signals = {
   /** A service writes to someone of its own accord: a receipt, or news of a ticket. */
   notice: signal<{ person: string; service: string; subject: string; text: string }>('notice'),
   refunded: signal<{ person: string; charge: string; cents: number }>('refunded'),
-  /** One of the staff wrote to someone outside. `about` is the ticket, if there is one. Thoughts have the event `answered`. */
-  answered: signal<{ person: string; by: string; service: string; text: string; about?: Id }>('responded'),
+  /** One of the staff wrote to someone outside. `about` is the ticket, if there is one. */
+  responded: signal<{ person: string; by: string; service: string; text: string; about?: Id }>('responded'),
   /** Someone expects a first answer within so many seconds. `matter` names the case. */
   waiting: signal<{ person: string; matter: string; within: number }>('waiting'),
   settled: signal<{ person: string; matter: string; outcome: 'resolved' | 'abandoned' | 'withdrawn' }>('settled'),

@@ -49,7 +49,7 @@ function miss(world: World, entity: number, how: string, ...events: EventId[]): 
   world.set(entity, Matter({ ...open, due: null, overdue: true }))
 }
 
-function answer(world: World, { id, data: { person, by, about: ticket } }: Heard<'answered'>, isAgent: IsAgent): void {
+function answer(world: World, { id, data: { person, by, about: ticket } }: Heard<'responded'>, isAgent: IsAgent): void {
   const name = personCalled(world, by)?.actor ?? undefined
   const actor = name !== undefined && isAgent(world, name) ? name : undefined
   const theirs = world.lookup(Matter, 'matter', { equals: [person] })
@@ -107,7 +107,7 @@ export function markMatters(world: World, isAgent: IsAgent): void {
   missDeadlines(world, due => due < now)
   const heard = [
     ...world.events(Signals.waiting).map(event => ({ event, hear: () => wait(world, event) })),
-    ...world.events(Signals.answered).map(event => ({ event, hear: () => answer(world, event, isAgent) })),
+    ...world.events(Signals.responded).map(event => ({ event, hear: () => answer(world, event, isAgent) })),
     ...world.events(Signals.settled).map(event => ({ event, hear: () => settle(world, event, isAgent) })),
   ]
   for (const { hear } of heard.sort((a, b) => a.event.id.sequence - b.event.id.sequence)) hear()

@@ -33,7 +33,7 @@ export function announce(api: Api, before: Ticket | undefined, ticket: Ticket, r
     if (!before) notify('Request received', `We have your request (#${id}), and will answer it as soon as we can.`)
   }
   if (remark && role === 'answer') {
-    api.announce(Signals.answered, { person, by, service, text: remark.body, about: id })
+    api.announce(Signals.responded, { person, by, service, text: remark.body, about: id })
     notify(ended ? 'Request solved' : 'Request updated', `${remark.body}\n\n${remark.author.name}`)
   } else if (ended && by !== person) notify('Request solved', `Your request (#${id}) has been marked as solved.`)
   if (ended) api.announce(Signals.settled, { person, matter, outcome: by === person ? 'withdrawn' : 'resolved' })

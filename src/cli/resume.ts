@@ -5,22 +5,17 @@ import type { MindFlags } from './flags/model.ts'
 import { mindsForRun } from './models/minds.ts'
 import { note } from './output.ts'
 import { drive } from './running/drive.ts'
-import { type RecordedWorldFlags, recordedWorld, warnOfChanges, withStore } from './running/recorded-world.ts'
+import { type RecordedWorldFlags, withStore, worldToResume } from './running/recorded-world.ts'
 
 /** `tickworld resume`. */
 export function runResume(location: string, flags: RecordedWorldFlags & MindFlags & { ticks?: number }): Promise<void> {
   return withStore(location, async store => {
-    const recorded = await recordedWorld(store, flags)
-    const { world, changed } = recorded
-    // The ticks that new code adds cannot be taken back, and may leave a run that neither version replays.
-    if (changed.world && flags.world === undefined)
-      throw new InputError(`${changed.world}; fork the run, or name the world with --world to resume it all the same`)
-    warnOfChanges(recorded)
+    const world = await worldToResume(store, flags.world, 'name the world with --world')
     const { tick, until } = await store.info()
     // It would run flat out for ever, and fill the recording of a session with ticks in which nobody is connected.
     if (flags.ticks === undefined && until === null)
       throw new InputError(
-        `${store.location} is at tick ${tick}, and has no last tick; give one with --ticks. No outside agent can connect to a resumed run`,
+        `${store.location} is at tick ${tick}, and has no last tick; give one with --ticks, or let agents connect again with serve --resume`,
       )
     if (flags.ticks === undefined && until !== null && tick >= until)
       note(`${store.location} has reached its last tick, ${tick}; a later one, given with --ticks, takes it further`)

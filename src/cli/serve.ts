@@ -108,11 +108,12 @@ function announce(server: Server, status: Status): void {
 }
 
 /** `tickworld serve`. */
-export async function runServe(name: string, flags: Flags): Promise<void> {
-  if (flags.estimate) return (await import('./run.ts')).runWorld(name, flags)
+export async function runServe(name: string | undefined, flags: Flags): Promise<void> {
+  if (flags.estimate && name !== undefined) return (await import('./run.ts')).runWorld(name, flags)
   await withHostOptions(name, flags, (world, options) =>
     withInterruption(async ({ signal, arm }) => {
       const over = new AbortController()
+      const location = (options.resume ?? options.record?.store)?.location
       const server = await serve(world, {
         ...options,
         host: flags.host,
@@ -124,9 +125,9 @@ export async function runServe(name: string, flags: Flags): Promise<void> {
         onError: error => warn(`a request failed: ${messageOf(error)}`),
         onEnd(error): void {
           if (error !== undefined) fail(error)
-          if (error instanceof Halt && options.record) note(howToResume(options.record.store.location, flags))
+          if (error instanceof Halt && location) note(howToResume(location, flags, 'serve --resume'))
           // A world that has merely stopped can still be observed, and reset.
-          if (error !== undefined || options.record || flags.ticks !== undefined) over.abort()
+          if (error !== undefined || location || flags.ticks !== undefined) over.abort()
         },
       })
       arm()
@@ -147,9 +148,9 @@ export async function runServe(name: string, flags: Flags): Promise<void> {
       if (!stop.aborted) await once(stop, 'abort')
       await server.close()
       if (process.exitCode !== 1) for (const warning of server.simulation.warnings()) warn(warning)
-      if (options.asker && !flags.json) print(usageLines(modelUse(options.asker)))
+      if (options.asker && flags.model !== 'rules' && !flags.json) print(usageLines(modelUse(options.asker)))
       if (flags.json || process.exitCode === 1) return
-      const recorded = options.record ? `, recorded in ${options.record.store.location}` : ''
+      const recorded = location ? `, recorded in ${location}` : ''
       print(scorecardLines(scorecardOf(server.simulation.world)))
       if (flags.internal === undefined) print(teamLines(teamOutcome(server.simulation.world)))
       print(['', `Ended at tick ${server.simulation.tick} with hash ${server.simulation.hash()}${recorded}`])

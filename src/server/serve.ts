@@ -10,6 +10,7 @@ import type { Recording } from '../runs/recording.ts'
 import type { RunStore } from '../runs/store.ts'
 import { createSimulation, type SimulationOptions } from '../sim/create.ts'
 import type { WorldDefinition } from '../sim/definition.ts'
+import { InputError } from '../sim/errors.ts'
 import type { Simulation } from '../sim/simulation.ts'
 import { checkKeys, validate } from '../sim/validation.ts'
 import { Gateway, type Restart } from './gateway/gateway.ts'
@@ -33,12 +34,14 @@ const Settings = z.object({
 })
 
 const OPTION_KEYS = [
-  'seed params assets capacity memory threads record asker onCall onEnd onError',
+  'seed params assets capacity memory threads record resume asker onCall onEnd onError',
   ...Object.keys({ ...Settings.shape, ...Network.shape }),
 ].join(' ')
 
 export interface HostOptions extends SimulationOptions, z.input<typeof Settings> {
   readonly record?: Omit<RecordingOptions, 'ticks'> & { readonly store: RunStore }
+  /** Takes up this stored run where it broke off, and goes on recording it. */
+  readonly resume?: RunStore
   /** Answers the world's requests for thought, and interviews. Without it they are rule-based. */
   readonly asker?: Asker
   readonly onCall?: DriverOptions['onCall']
@@ -69,12 +72,19 @@ export interface Server {
   close(): Promise<void>
 }
 
+async function resumed(world: WorldDefinition, store: RunStore, options: HostOptions): Promise<Recording> {
+  const { ticks, capacity, memory, threads } = options
+  const stray = (['seed', 'params', 'assets', 'record'] as const).find(key => options[key] !== undefined)
+  if (stray) throw new InputError(`the option ${stray} is for a new run, and cannot go with resume`)
+  return (await import('../runs/resume.ts')).resume(world, store, { ticks, capacity, memory, threads })
+}
+
 /** Starts a world behind a gateway, with no network. */
 export async function host(world: WorldDefinition, options: HostOptions): Promise<Gateway> {
   const { seed, params, assets, capacity, memory, threads, record, asker, onCall, onEnd = (): void => {} } = options
   const {
     pace,
-    ticks = Infinity,
+    ticks: asked = Infinity,
     ...settings
   } = validate(Settings, { ...options, pace: options.pace ?? world.pace }, 'bad option')
   const creation = { seed, params, assets, capacity, memory, threads }
@@ -87,8 +97,9 @@ export async function host(world: WorldDefinition, options: HostOptions): Promis
       }),
     )
   const recorded = async ({ store, ...recording }: NonNullable<typeof record>): Promise<Recording> =>
-    (await import('../runs/record.ts')).record(world, store, { ...creation, ...recording, ticks })
-  const recording = record && (await recorded(record))
+    (await import('../runs/record.ts')).record(world, store, { ...creation, ...recording, ticks: asked })
+  const recording = options.resume ? await resumed(world, options.resume, options) : record && (await recorded(record))
+  const ticks = recording?.until ?? asked
   const runner = recording ?? (await create({}))
   const usual = runner.simulation.world.space === 'none' ? 'on-demand' : 'real-time'
   const driver = asker && (await import('../mind/driver.ts'))
@@ -106,7 +117,8 @@ export async function host(world: WorldDefinition, options: HostOptions): Promis
     ...settings,
     pace: pace ?? usual,
     ticks,
-    restart: record ? undefined : changes => create(changes).then(withMinds),
+    resumed: options.resume !== undefined,
+    restart: recording ? undefined : changes => create(changes).then(withMinds),
     recording,
     asker,
     onEnd,

@@ -78,7 +78,6 @@ export function hostCommand(name: string, summary: string, examples: readonly st
     "when ticks run (default: the world's own; real-time, or on-demand with no space)",
   )
   const hosting = worldCommand(name, summary, examples)
-    .argument('<world>', WORLD)
     .addOption(paces.choices(['lockstep', 'real-time', 'on-demand']))
     .option('--speed <n>', 'in real time: ticks a second (default: 10)', positive)
     .option('--deadline <seconds>', 'in lockstep: how long a tick waits for slow agents (default: 30)', positive)

@@ -1,5 +1,11 @@
+import { Option } from 'commander'
 import { names, positive, wholeNumber } from './parsers.ts'
 import { hostCommand, RUN, WORLD, withMindFlags, withRecordingFlags, worldCommand } from './program.ts'
+
+const OF_A_NEW_RUN = [
+  'seed set map blocked data decimal waivePolicies internal agents deliverable behavior reality',
+  'record overwrite hashEvery snapshotEvery metricsEvery estimate',
+].flatMap(line => line.split(' '))
 
 export function declareRunning(): void {
   const run = worldCommand('run', 'run a world, then show time by system, metrics and hash', [
@@ -46,7 +52,10 @@ export function declareRunning(): void {
     'workshop',
     'chat --pace lockstep --players 3 --record talk.run',
     'city --set agents=5000 --speed 30 --port 0 --json',
+    '--resume talk.run --pace lockstep --players 3',
   ])
+    .argument('[world]', `${WORLD}. With --resume, it is by default the one that the run names`)
+    .addOption(new Option('--resume <run>', 'serve a recorded run again, from its last tick').conflicts(OF_A_NEW_RUN))
     .option('--port <n>', '0 picks a free one', wholeNumber(0), 7717)
     .option('--host <address>', 'where to listen', '127.0.0.1')
     .option('--allow-host <names>', 'other names by which the server is reached', names)
@@ -60,6 +69,7 @@ export function declareRunning(): void {
     'workshop',
     './my-world --name ann --role clerk --record ann.run',
   ])
+    .argument('<world>', WORLD)
     .option('--name <name>', "the agent's name; if the world has an actor of that name, it takes that over")
     .option('--role <role>', "the agent's role (default: the one that the world assigns)")
     .option('--master', 'join as a master')

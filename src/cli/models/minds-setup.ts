@@ -81,5 +81,6 @@ export async function setUpMinds(
     throw new InputError(`${flag} is for a run with a model, but none is named; add --model PROVIDER:NAME`)
   if (answered) note('No model is named, so the recorded answers are used for as long as they fit')
   else note(`${world.name} runs on rule-based minds${passive ? ', since no model is named; --model names one' : ''}`)
-  return { drive: (runner, until) => driveMinds(runner, asker(NO_MODEL), { until, passive }) }
+  const ruleBased = asker(NO_MODEL)
+  return { ruleBased, drive: (runner, until) => driveMinds(runner, ruleBased, { until, passive }) }
 }

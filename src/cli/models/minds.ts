@@ -11,6 +11,8 @@ import { type MindFlags, mayThink, refuseModelFlags } from '../flags/model.ts'
 export interface Minds {
   /** Absent if no model is named. */
   readonly asker?: Asker
+  /** Present in its place, and names no model. */
+  readonly ruleBased?: Asker
   readonly onCall?: DriverOptions['onCall']
   drive(runner: Runner, until: number): Driver
 }

@@ -53,9 +53,13 @@ function tallyInputs(runner: Runner): { applied: number; refused: number; firstR
   return tally
 }
 
-export function howToResume(location: string, flags: MindFlags & { readonly world?: string }): string {
+export function howToResume(
+  location: string,
+  flags: MindFlags & { readonly world?: string },
+  command = 'resume',
+): string {
   const words = [location, ...(flags.world === undefined ? [] : ['--world', flags.world]), ...modelWords(flags)]
-  return `To go on: tickworld resume ${words.map(shellWord).join(' ')}`
+  return `To go on: tickworld ${command} ${words.map(shellWord).join(' ')}`
 }
 
 /** The cause, what may mend it, and how to go on. `cached` counts the replies that came from the cache. */

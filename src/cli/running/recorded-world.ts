@@ -58,3 +58,12 @@ export async function recordedWorld(store: RunStore, flags: RecordedWorldFlags):
 export function warnOfChanges({ changed }: RecordedWorld): void {
   for (const message of Object.values(changed)) if (message) warn(message)
 }
+
+/** The ticks that new code adds cannot be taken back, and may leave a run that neither version replays. */
+export async function worldToResume(store: RunStore, named: string | undefined, how: string): Promise<WorldDefinition> {
+  const recorded = await recordedWorld(store, { world: named })
+  if (recorded.changed.world && named === undefined)
+    throw new InputError(`${recorded.changed.world}; fork the run, or ${how} to resume it all the same`)
+  warnOfChanges(recorded)
+  return recorded.world
+}

@@ -42,6 +42,8 @@ export interface GatewayOptions {
   readonly restart?: (changes: Restart) => Promise<Runner>
   /** The runner, if it records. */
   readonly recording?: Recording
+  /** It takes up a stored run, whose outside agents may come back. */
+  readonly resumed?: boolean
   /** Answers interviews. Without it they are rule-based. */
   readonly asker?: Asker
   /** Hears that a run is over: with an error, if the world failed. */
@@ -255,6 +257,7 @@ export class Gateway implements Venue {
   #stage(runner: Runner, players: number): Stage {
     const stage = new Stage(runner, this.#settings, {
       ticks: this.#options.ticks,
+      lingerMs: this.#options.resumed && this.hasLaw ? this.limits.lingerMs : undefined,
       players,
       afterTick: (): void => {
         for (const watcher of this.#watchers) watcher()

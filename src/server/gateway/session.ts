@@ -67,6 +67,8 @@ export class Session implements Holder {
     // An invitation by name is the operator's word that its bearer may be that actor.
     const invited = credential.name === undefined ? undefined : world.law.actor(name)
     const { role = invited?.role, master = invited?.master } = credential
+    const returning = stage.absentees?.claim({ name, role, master: master ?? false, profile: profile ?? {} })
+    if (returning) return this.#sit(stage, returning)
 
     stage.seats.set(name, undefined)
     this.arrangements++
@@ -82,11 +84,7 @@ export class Session implements Holder {
       if (refusal !== undefined) throw new GatewayError('refused', refusal)
       const actor = world.law.actor(name)
       if (!actor) throw new GatewayError('refused', `${name} did not outlast its first tick`)
-      const seat = new Seat(this, world, actor)
-      stage.seats.set(name, seat)
-      this.#seats.set(name, seat)
-      if (this.closed) this.#abandon(seat)
-      return partOf(stage.simulation, actor)
+      return this.#sit(stage, actor)
     } catch (error) {
       stage.seats.delete(name)
       throw error
@@ -204,6 +202,16 @@ export class Session implements Holder {
     if (seat.leaving) return
     this.listener?.({ type: 'gone', actor: seat.name, reason })
     if (this.#seats.size === 0) this.#loss = `${seat.name} is gone: ${reason}. From your next call you are a new agent`
+  }
+
+  #sit(stage: Stage, actor: Actor): Part {
+    const seat = new Seat(this, stage.simulation.world, actor)
+    stage.seats.set(actor.name, seat)
+    this.#seats.set(actor.name, seat)
+    // It may be the last of the players that the first tick waits for.
+    stage.pace.wake()
+    if (this.closed) this.#abandon(seat)
+    return partOf(stage.simulation, actor)
   }
 
   #abandon(seat: Seat): void {

@@ -6,12 +6,16 @@ import { InputError } from '../../sim/errors.ts'
 import type { Actor } from '../../sim/index.ts'
 import type { Simulation } from '../../sim/simulation.ts'
 import type { InputResult, QueuedInput } from '../../sim/tick.ts'
+import { Absentees } from './absentees.ts'
 import { Pace, type PaceSettings, type Players } from './pace.ts'
 import type { Seat } from './seat.ts'
 import { partOf } from './tools.ts'
 
 export interface StageOptions {
+  /** The tick at which the run ends. */
   readonly ticks: number
+  /** If the run is a resumed one with a law: how long its outside agents are waited for. */
+  readonly lingerMs?: number
   /** No tick runs until this many have asked to join. They then all join in one. */
   readonly players: number
   /** Called after each tick, once its senders have been answered. */
@@ -63,6 +67,7 @@ export class Stage implements Players {
   readonly pace: Pace
   /** By name. Undefined keeps the name for one who is joining. */
   readonly seats = new Map<string, Seat | undefined>()
+  readonly absentees: Absentees | undefined
   /** Settles when no more ticks will come. It rejects if the world failed. */
   readonly finished: Promise<void>
   /** Numbers those who join with no name. */
@@ -94,6 +99,10 @@ export class Stage implements Players {
     this.#settledTick = this.simulation.tick
     this.tick = this.simulation.tick
     this.pace = new Pace(settings, this)
+    // It can fail only if the run has ended.
+    const leave = (actor: string): void => void this.submit({ type: 'leave', actor }).catch(() => {})
+    this.absentees =
+      options.lingerMs === undefined ? undefined : new Absentees(this.simulation.world, options.lingerMs, leave)
     runner.listen({
       beforeTick: () => this.pace.beforeTick(),
       afterTick: ({ tick }): void => {
@@ -202,7 +211,7 @@ export class Stage implements Players {
   async #run(): Promise<void> {
     try {
       const order = this.#lockstep ? byActor : undefined
-      const { ending } = await this.#runner.run({ ticks: this.#options.ticks, order })
+      const { ending } = await this.#runner.run({ ticks: this.#options.ticks - this.tick, order })
       this.ended ??= ending === 'stopped' ? 'the world has stopped' : 'the run has reached its last tick'
       await new Promise(resolve => setImmediate(resolve))
       this.settle()
@@ -213,6 +222,7 @@ export class Stage implements Players {
       throw error
     } finally {
       this.pace.close()
+      this.absentees?.close()
       for (const seat of this.seats.values()) {
         seat?.stopWaiting()
         for (const turn of seat?.turns.splice(0) ?? []) turn()

@@ -51,6 +51,23 @@ test.each(['approve', 'reject'])('the wrong role, and the requester, may not %s'
   expect(law.holds()).toHaveLength(1)
 })
 
+test('a hold under two policies expires with the sooner of them', async () => {
+  const { sim, law, lastEnding } = await holding({ policies: [big, { ...big, name: 'hasty', timeout: '3m' }] })
+  sim.step(1)
+  expect(law.holds()).toHaveLength(1)
+  sim.step(3)
+  expect([lastEnding('ann')?.status, law.holds()]).toEqual(['expired', []])
+})
+
+test("an approval does not lift the limits of the requester's role, as it is by then", async () => {
+  const junior = { write: 'all', limits: { refund: { amount: { max: 200 } } } }
+  const { send, act, lastEnding, cash } = await holding({ roles: { ...roles, junior } })
+  send({ type: 'role', actor: 'ann', role: 'junior' })
+  act('bea', 'approve', hold)
+  expect(lastEnding('ann')).toMatchObject({ status: 'refused', reason: expect.stringContaining('at most 200') })
+  expect(cash()).toBe(10_000)
+})
+
 test('a rejection tells the requester why', async () => {
   const { act, lastEnding, cash, law } = await holding()
   act('bea', 'reject', { ...hold, reason: 'too much' })

@@ -13,8 +13,8 @@ type Json = any
 
 export const BAD_REPLIES = ['prose', 'truncated', 'unknown'] as const
 export const OUTAGES = ['429', '500', 'silence'] as const
-/** `unknown` names a place or a choice that does not exist. `401` repeats the key, as some vendors do. */
-export type Fault = (typeof BAD_REPLIES)[number] | (typeof OUTAGES)[number] | '400' | '401'
+/** `unknown` names a place or a choice that does not exist. `401` repeats the key, as some vendors do. `filtered` is a refusal. */
+export type Fault = (typeof BAD_REPLIES)[number] | (typeof OUTAGES)[number] | '400' | '401' | 'filtered'
 
 export interface MockCall {
   readonly body: Json
@@ -132,7 +132,13 @@ export async function mockModel(options: MockOptions = {}) {
       object: 'chat.completion',
       created: 0,
       model: body.model,
-      choices: [{ index: 0, message: { role: 'assistant', content }, finish_reason: 'stop' }],
+      choices: [
+        {
+          index: 0,
+          message: { role: 'assistant', content },
+          finish_reason: call.fault === 'filtered' ? 'content_filter' : 'stop',
+        },
+      ],
       usage: { prompt_tokens: Math.ceil(all.length / 4), completion_tokens: Math.ceil(content.length / 4) },
     })
   }

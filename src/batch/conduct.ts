@@ -12,7 +12,7 @@ import { formatOf } from '../results/table-writer.ts'
 import { InputError } from '../sim/errors.ts'
 import type { Counsel } from './counsel.ts'
 import { provenanceOf } from './describe.ts'
-import { identityOf, takeUp } from './identity.ts'
+import { identityOf, otherEngines, takeUp } from './identity.ts'
 import type { Job } from './job.ts'
 import { Journal } from './journal.ts'
 import type { BatchReport, Conduct } from './options.ts'
@@ -38,6 +38,11 @@ async function counselFor(plan: Plan, journal: Journal, { models, onWarning }: C
 async function conductWith(journal: Journal, plan: Plan, job: Job, options: Conduct): Promise<BatchReport> {
   const { out } = plan.experiment
   const resumed = journal.finished.trials
+  const earlierEngines = otherEngines(journal, job.origin.engine)
+  if (earlierEngines.length > 0)
+    options.onWarning?.(
+      `finished trials are kept from Tickworld ${earlierEngines.join(' and ')}, and this is ${job.origin.engine}; --overwrite runs them again`,
+    )
   const counsel = await counselFor(plan, journal, options)
   const columns = columnsFor(plan, job)
   const names = columns.get('metrics')?.map(({ name }) => name) ?? []
@@ -74,7 +79,8 @@ async function conductWith(journal: Journal, plan: Plan, job: Job, options: Cond
       journal.setNote('ended', isComplete)
       return report
     }
-    const provenance = writeProvenance(out, provenanceOf(plan, journal.note('began') as string, options, report))
+    const made = provenanceOf(plan, journal.note('began') as string, options, report)
+    const provenance = writeProvenance(out, earlierEngines.length > 0 ? { ...made, earlierEngines } : made)
     journal.setNote('ended', true)
     // A page of the results that were just replaced would pass for one of these.
     const page =

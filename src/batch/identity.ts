@@ -32,12 +32,14 @@ export function modelsOf({ route, tasks, embedding, prompts }: ModelSettings): R
   }
 }
 
-/** Workers, limits and caps are left out, since they change no row. The keys are for messages. */
+/**
+ * Workers, limits and caps are left out, since they change no row. So is Tickworld's own code, with that of its
+ * built-in worlds, so that a batch outlasts an upgrade. The keys are for messages.
+ */
 export function identityOf({ job, design }: Plan, models: ModelSettings | undefined): Identity {
   const { seed, seeds, ...parameters } = design.layout
   const parts = {
-    world: [job.world, job.origin.digest],
-    Tickworld: job.origin.engine,
+    world: [job.world, job.origin.reference.kind === 'built-in' ? null : job.origin.digest],
     data: job.assets,
     parameters,
     seeds: [seed, seeds],
@@ -67,4 +69,11 @@ export function takeUp(journal: Journal, identity: Identity, overwrite: boolean)
   journal.setNote('ended', false)
   journal.setNote('identity', identity)
   if (!journal.note('began')) journal.setNote('began', new Date().toISOString())
+}
+
+/** Notes which Tickworld runs the batch now, and gives any others that ran trials which are kept. */
+export function otherEngines(journal: Journal, engine: string): string[] {
+  const earlier = journal.finished.trials > 0 ? ((journal.note('engines') as string[] | undefined) ?? []) : []
+  journal.setNote('engines', [...new Set([...earlier, engine])])
+  return earlier.filter(other => other !== engine)
 }

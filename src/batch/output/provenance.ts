@@ -26,6 +26,8 @@ export const Provenance = z.object({
   ended: z.string(),
   world: z.string(),
   origin: Origin,
+  /** Those that ran some of the trials, before an upgrade. */
+  earlierEngines: z.array(z.string()).optional(),
   hashAlgorithm: z.string(),
   node: z.string(),
   platform: z.string(),

@@ -6,6 +6,7 @@ import { restoreSimulation } from 'tickworld'
 import { parseWorldFile } from 'tickworld/formats'
 import { ledger } from 'tickworld/runs'
 import { describe, expect, test } from 'vitest'
+import { Journal } from '../../src/batch/journal.ts'
 import { folderWith, ROOT } from '../cli/support.ts'
 import { all, opened } from './support.ts'
 
@@ -40,9 +41,8 @@ describe('a run of version 1', () => {
 
   test("keeps a model's calls and a scorecard, and replays with no model", async () => {
     const { json, tickworld, read } = copied()
-    const { hash } = await json('replay desk.run')
-    expect(await json('fork desk.run --at 12 --ticks 12 --record again.run')).toMatchObject({
-      hash,
+    expect(await json('replay desk.run')).toMatchObject({ verified: true, ticks: 12 })
+    expect(await json('fork desk.run --at 12 --ticks 12 --model rules --record again.run')).toMatchObject({
       metrics: { modelCalls: 3, fallbacks: 0 },
       scorecard: { score: 100, goals: [{ name: 'refunded', met: true }] },
     })
@@ -59,16 +59,23 @@ test('a snapshot of version 1 restores, with its queued input, its hold and its 
   expect([sim.tick, sim.metrics(), law.holds().length]).toEqual([20, { orders: 5, till: 100 }, 1])
   sim.step(100)
   expect([sim.metrics().till, law.holds()]).toEqual([75, []])
-  expect(law.observe('ann')).toMatchObject({ endings: expect.arrayContaining([expect.objectContaining({ action: 'go_to', status: 'done' })]) })
+  expect(law.observe('ann')).toMatchObject({
+    endings: expect.arrayContaining([expect.objectContaining({ action: 'go_to', status: 'done' })]),
+  })
 })
 
 test('an interrupted batch of version 1 keeps its trials, and is finished', async () => {
-  const { json, read } = copied()
+  const { json, read, path } = copied()
+  // So that this Tickworld is never the one that began it.
+  const journal = new Journal(join(path, 'sweep.journal'))
+  expect(journal.note('engines')).toEqual([expect.stringMatching(/^0\.1\.0\+/)])
+  journal.setNote('engines', ['0.1.0+earlier'])
+  journal.close()
   const sweep = 'batch cafe.yaml --vary rush=0,0.5,1 --seeds 2 --ticks 600 --every 200 --workers 1'
   const { code, resumed, stderr } = await json(`${sweep} --out sweep.csv`)
   expect([code, resumed]).toEqual([0, 3])
-  expect(stderr).toMatch(/finished trials are kept from Tickworld 0\.1\.0/)
-  expect(JSON.parse(read('sweep.csv.provenance.json').toString()).earlierEngines).toHaveLength(1)
+  expect(stderr).toContain('finished trials are kept from Tickworld 0.1.0+earlier')
+  expect(JSON.parse(read('sweep.csv.provenance.json').toString()).earlierEngines).toEqual(['0.1.0+earlier'])
   await json(`${sweep} --out fresh.csv`)
   expect(read('sweep.csv').toString()).toBe(read('fresh.csv').toString())
   expect(read('sweep.csv').toString()).toMatch(/^5,2,1,600,600,100,/m)

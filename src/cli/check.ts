@@ -1,4 +1,4 @@
-import { plural } from '../formats/problems.ts'
+import { plural } from '../formats/words.ts'
 import { lacksOf, WAIVER } from '../formats/world-file/lacks.ts'
 import { thoughtsIn } from '../mind/routes.ts'
 import { paramPairs, readOptions, readParams, type WorldFlags } from '../node/load/world-options.ts'
@@ -14,7 +14,6 @@ import { routineNotes } from './check/routines.ts'
 import type { ModelFlags } from './models/settings.ts'
 import { print, printJson } from './output.ts'
 import { withProgress } from './running/progress.ts'
-import { entityCount } from './text/numbers.ts'
 
 type CheckFlags = WorldFlags & ModelFlags
 type Report = CheckReport & Partial<Pick<ModelsReport, 'models' | 'passed'>> & { world: string; notes?: string[] }
@@ -80,7 +79,7 @@ export async function runCheck(name: string | undefined, flags: CheckFlags): Pro
     return print([`${world} fails the check`, ...problems.map(({ code, message }) => `  ${code}: ${nearby(message)}`)])
   print([
     `${world} passes${warnings.length > 0 ? `, with ${plural(warnings.length, 'warning')}` : ''}`,
-    `  Three runs of ${plural(ticks, 'tick')}, from ${entityCount(entities)}, agreed at every tick:`,
+    `  Three runs of ${plural(ticks, 'tick')}, from ${plural(entities, 'entity')}, agreed at every tick:`,
     `  one alone, one with its metrics read, and one through ${plural(restores, 'restore')}.`,
     ...((flags.threads ?? 1) > 1 ? [`  So did a fourth, on ${flags.threads} threads.`] : []),
     ...passed.map(claim => `  Also, ${claim}.`),

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events'
 import type { Interviewed } from '../client/protocol.ts'
-import { plural, validate, within } from '../formats/problems.ts'
+import { validate, within } from '../formats/problems.ts'
+import { plural } from '../formats/words.ts'
 import { type Asker, asker } from '../mind/ask.ts'
 import { loadTableFile } from '../node/load/table-files.ts'
 import { refuseOverwritingInput } from '../node/load/text-file.ts'

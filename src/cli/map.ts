@@ -1,7 +1,9 @@
 import type { LoadedMap, MapFormat } from '../formats/index.ts'
 import { boundsOf, cellsIn } from '../formats/maps/areas.ts'
-import { plural, printable, quote } from '../formats/problems.ts'
+import { quote } from '../formats/problems.ts'
+import { plural } from '../formats/words.ts'
 import { loadMapFile } from '../node/load/map-files.ts'
+import { asText } from '../node/terminal.ts'
 import type { MapPlace } from '../sim/space/map.ts'
 import { drawMap, PLACE_LETTERS } from './map/picture.ts'
 import { CUT_OFF, countInPlace, findReach, REACHED, type Reach } from './map/reach.ts'
@@ -30,10 +32,6 @@ export function runMap(file: string, options: { blocked?: string; json?: boolean
     : [file, ...summary(map, reach), '', ...drawMap(map, reach, columns), ...lists(map, unreachable)]
   process.stdout.write(asText(lines))
   process.stderr.write(asText(listed(warnings, warning => warning).map(line => `warning: ${line}`)))
-}
-
-function asText(lines: readonly string[]): string {
-  return lines.map(line => `${printable(line)}\n`).join('')
 }
 
 function reachWarnings(map: LoadedMap, reach: Reach, unreachable: ReadonlySet<MapPlace>): string[] {

@@ -1,4 +1,4 @@
-import { plural } from '../formats/problems.ts'
+import { plural } from '../formats/words.ts'
 import { workerThreads } from '../node/threads.ts'
 import { replay } from '../runs/replay.ts'
 import { print, printJson } from './output.ts'
@@ -36,7 +36,7 @@ export function runReplay(location: string, flags: RecordedWorldFlags): Promise<
       const otherwise = 'the run was edited, or the world is not deterministic, which "tickworld check" tests'
       return print([`${store.location} does not replay: ${divergence.message}`, `Likely cause: ${cause ?? otherwise}`])
     }
-    const hashes = `${count(checked.hashes)} ${checked.hashes === 1 ? 'hash' : 'hashes'}`
+    const hashes = plural(checked.hashes, 'hash', 'hashes')
     const matched = `${plural(checked.inputs, 'input')}, ${plural(checked.events, 'event')} and ${hashes} match`
     print([
       verified

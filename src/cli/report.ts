@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
-import { plural, within } from '../formats/problems.ts'
+import { within } from '../formats/problems.ts'
+import { plural } from '../formats/words.ts'
 import { refuseOverwritingInput } from '../node/load/text-file.ts'
 import { postgresUrl } from '../node/stores/postgres-url.ts'
 import { looksLikeRun } from '../node/stores/sqlite-header.ts'

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import { plural } from '../formats/problems.ts'
+import { plural } from '../formats/words.ts'
 import { readInputsFile } from '../node/load/inputs-file.ts'
 import { readOptions, type WorldFlags } from '../node/load/world-options.ts'
 import { findWorld, originOf } from '../node/load/world-source.ts'

@@ -26,7 +26,7 @@ function compiledFile(source: string): string {
 }
 
 /** Of contents and not of times, so that a compiled file that was committed is still fresh in a clone. */
-function digestOf(folder: string, sources: readonly string[]): string {
+function digestOfSources(folder: string, sources: readonly string[]): string {
   const hash = createHash('sha256').update(manifest.version)
   for (const source of sources) {
     const file = resolve(folder, source)
@@ -39,7 +39,7 @@ function digestOf(folder: string, sources: readonly string[]): string {
 export function isFresh(source: string): boolean {
   const file = compiledFile(source)
   const [, digest, sources] = (isFile(file) && STAMP.exec(readFileSync(file, 'utf8'))) || []
-  return sources !== undefined && digest === digestOf(dirname(source), sources.split('|'))
+  return sources !== undefined && digest === digestOfSources(dirname(source), sources.split('|'))
 }
 
 /** Returns the file that it wrote. */
@@ -57,7 +57,7 @@ export async function buildKernel(source: string): Promise<string> {
   // Another process that runs the same world must never read half a file.
   const draft = `${file}.${process.pid}`
   try {
-    writeFileSync(draft, `// tickworld kernel ${digestOf(dirname(source), names)} ${names.join('|')}\n${code}`)
+    writeFileSync(draft, `// tickworld kernel ${digestOfSources(dirname(source), names)} ${names.join('|')}\n${code}`)
     renameSync(draft, file)
   } catch (error) {
     throw new InputError(`cannot write ${file}: ${messageOf(error)}`)

@@ -1,5 +1,6 @@
 // JSON Lines of inputs, each stamped with the tick that applies it.
 
+import { isRecord } from '../../systems/common/data.ts'
 import { InputError, messageOf } from '../sim/errors.ts'
 import type { QueuedInput } from '../sim/tick.ts'
 import { printable, quote, within } from './problems.ts'
@@ -12,10 +13,6 @@ export interface InputLine {
   readonly line: number
   readonly tick: number
   readonly input: QueuedInput
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
 function parsed(text: string): unknown {
@@ -40,20 +37,20 @@ function syntaxFault(text: string): string {
 /** One input, as JSON. Whether a world takes it is for the world to say. */
 export function parseInput(text: string): QueuedInput {
   const input = parsed(text)
-  if (isObject(input) && typeof input.type === 'string') return input as QueuedInput
+  if (isRecord(input) && typeof input.type === 'string') return input as QueuedInput
   throw new InputError(`found ${quote(text)}; expected a JSON object with a "type"`)
 }
 
 function readLine(text: string): Omit<InputLine, 'line'> {
   const value = parsed(text)
-  if (!isObject(value))
+  if (!isRecord(value))
     throw new InputError(`found ${quote(text)}${syntaxFault(text)}; expected one JSON object a line, as in ${EXAMPLE}`)
   const { tick, ...rest } = value
   if (typeof tick !== 'number' || !Number.isSafeInteger(tick) || tick < 1)
     throw new InputError(`key "tick": found ${quote(tick)}; expected a whole number, 1 or more`)
   // An input that has a field called `tick` can only be written under a key of its own.
   const input = Object.keys(rest).join() === 'input' ? rest.input : rest
-  if (isObject(input) && typeof input.type === 'string') return { tick, input: input as QueuedInput }
+  if (isRecord(input) && typeof input.type === 'string') return { tick, input: input as QueuedInput }
   throw new InputError(
     `key "type": found ${quote(Object(input).type)}; expected the type of an input, as in ${EXAMPLE}`,
   )

@@ -34,12 +34,6 @@ export function quote(value: unknown): string {
   return printable(JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}...` : value))
 }
 
-/** `1 cell`, `2,064 cells`, `3 tries`. */
-export function plural(count: number, noun: string): string {
-  const word = count === 1 ? noun : `${noun.replace(/(?<=[^aeiou])y$/, 'ie')}s`
-  return `${count.toLocaleString('en-US')} ${word}`
-}
-
 /** Checks a value against a schema. The complaint names the key, what is there and what was expected. */
 export function validate<T>(schema: z.ZodType<T>, value: unknown): T {
   const result = schema.safeParse(value, { reportInput: true })
@@ -49,9 +43,4 @@ export function validate<T>(schema: z.ZodType<T>, value: unknown): T {
   if (issue.code === 'unrecognized_keys') throw new InputError(`${key}unknown key ${quote(issue.keys[0])}`)
   const expected = issue.message.replace(/^[\w ]+: |, received .*$/g, '')
   throw new InputError(`${key}found ${quote(issue.input)}; ${expected}`)
-}
-
-/** Text as one word of a command that is to be pasted. */
-export function shellWord(text: string): string {
-  return /^[\w./:@%+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
 }

@@ -9,7 +9,7 @@ import type { Listener, Runner } from '../runner/runner.ts'
 import type { CallRow } from '../runs/calls.ts'
 import { Recording } from '../runs/recording.ts'
 import { InputError } from '../sim/errors.ts'
-import { byName } from '../sim/plain.ts'
+import { compareText } from '../sim/plain.ts'
 import type { Simulation } from '../sim/simulation.ts'
 import type { QueuedInput, TickReport } from '../sim/tick.ts'
 import type { Asked, Asker } from './ask.ts'
@@ -58,7 +58,7 @@ function answerOf({ json, failure, recalled, calls, inputTokens, outputTokens, s
 }
 
 function byActor(a: Open, b: Open): number {
-  return byName([a.actor, a], [b.actor, b]) || a.request.id - b.request.id
+  return compareText(a.actor, b.actor) || a.request.id - b.request.id
 }
 
 class Minds implements Listener, Driver {

@@ -1,7 +1,7 @@
 // Counts what is sent to providers, and keeps it under the caps. The world keeps counts of its own, which leave out
 // whatever depends on luck: retries, and whether the cache had the reply.
 
-import { plural } from '../formats/problems.ts'
+import { plural } from '../formats/words.ts'
 import { Halt } from './halt.ts'
 import type { ModelSettings } from './model.ts'
 

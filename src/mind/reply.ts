@@ -1,6 +1,7 @@
 // Reads what a model wrote.
 
 import type * as z from 'zod'
+import { deeperThan } from '../../systems/common/data.ts'
 import { ONCE } from '../../systems/thought/thought.ts'
 import { messageOf } from '../sim/errors.ts'
 import { normalised } from '../sim/plain.ts'
@@ -26,17 +27,12 @@ function jsonIn(text: string): unknown {
   return undefined
 }
 
-function isTooDeep(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false
-  return levels === 0 || Object.values(value).some(item => isTooDeep(item, levels - 1))
-}
-
 export function readReply<Reply>(text: string, schema: z.ZodType<Reply>): Reading<Reply> {
   if (text.trim() === '') return { problem: 'it is empty' }
   if (text.length > LONGEST_REPLY) return { problem: `it is longer than ${LONGEST_REPLY} characters` }
   const found = jsonIn(text)
   if (found === undefined) return { problem: text.includes('{') ? 'its JSON is broken or cut short' : 'it is not JSON' }
-  if (isTooDeep(found, DEEPEST_REPLY)) return { problem: `it is nested more than ${DEEPEST_REPLY} levels deep` }
+  if (deeperThan(DEEPEST_REPLY, found)) return { problem: `it is nested more than ${DEEPEST_REPLY} levels deep` }
   try {
     const json = normalised(found, 'it')
     const parsed = schema.safeParse(json, ONCE)

@@ -1,5 +1,6 @@
 // Says how two accounts of one tick differ: a recording and its replay, or two runs.
 
+import { isList } from '../../systems/common/data.ts'
 import type { EventId, WorldEvent } from '../sim/events.ts'
 import type { HashRow, MetricsRow } from './format.ts'
 
@@ -43,10 +44,6 @@ export interface Difference {
   readonly path: string[]
   readonly a: unknown
   readonly b: unknown
-}
-
-function isList(value: object): value is ArrayLike<unknown> {
-  return Array.isArray(value) || ArrayBuffer.isView(value)
 }
 
 /** The first place where two values differ. The order of keys does not count, and NaN equals itself. */

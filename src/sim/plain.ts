@@ -75,6 +75,10 @@ export function checkPlain(value: unknown, name: string): void {
 }
 
 /** Orders text by code unit, which no locale can change. */
-export function byName([a]: readonly [string, unknown], [b]: readonly [string, unknown]): number {
+export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b)
+}
+
+export function byName([a]: readonly [string, unknown], [b]: readonly [string, unknown]): number {
+  return compareText(a, b)
 }

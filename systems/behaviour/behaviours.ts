@@ -12,11 +12,11 @@ import {
   type WorldView,
 } from 'tickworld'
 import * as z from 'zod'
+import { own } from '../common/data.ts'
 import { machine } from './check.ts'
 import type { Machine } from './machine.ts'
 import { MachineError } from './machine-error.ts'
 import { beginning, type Progress, standingIn } from './progress.ts'
-import { own } from './terms.ts'
 import { type Host, takeTurn } from './turn.ts'
 import { isModelDriven, noteDeed, Understudy } from './understudy.ts'
 

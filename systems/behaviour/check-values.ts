@@ -1,8 +1,9 @@
 // Checks arguments and guards: their form, and that each reference could give something.
 
+import { isRecord } from '../common/data.ts'
 import type { Value } from './machine.ts'
 import { checkKnown, MachineError, type Path } from './machine-error.ts'
-import { isRecord, isReference, referencesIn, TESTS } from './values.ts'
+import { isReference, referencesIn, TESTS } from './values.ts'
 
 /** What references may name. `null` is something whose keys are not known. In a list, `0` stands for any index. */
 export type Names = { readonly [key: string]: Names | null }
@@ -44,7 +45,7 @@ export function checkValue(value: unknown, names: Names, path: Path): void {
   else if (Array.isArray(value)) for (const [index, item] of value.entries()) checkValue(item, names, [...path, index])
   else if (isRecord(value) && Object.prototype.toString.call(value) === '[object Object]') {
     if (Object.hasOwn(value, '__proto__')) throw new MachineError(path, 'no key may be __proto__')
-    if (Object.keys(value).some(key => key.startsWith('$'))) checkChoice(value, names, path)
+    if (Object.keys(value).some(key => key.startsWith('$'))) checkChoice(value as Record<string, Value>, names, path)
     else for (const [key, item] of Object.entries(value)) checkValue(item, names, [...path, key])
   } else if (value !== null && typeof value !== 'boolean' && !Number.isFinite(value))
     throw new MachineError(path, 'expected JSON data')
@@ -98,5 +99,5 @@ export function checkGuard(guard: unknown, names: Names, path: Path): void {
   checkDepth(path)
   if (typeof guard === 'string') checkReference(guard, names, path)
   else if (!isRecord(guard)) throw new MachineError(path, 'expected a guard: a reference, or an object of tests')
-  else for (const [key, value] of Object.entries(guard)) checkClause(key, value, names, [...path, key])
+  else for (const [key, value] of Object.entries(guard)) checkClause(key, value as Value, names, [...path, key])
 }

@@ -1,11 +1,11 @@
 // Whatever is wrong with a machine is refused as it is built, with the place and the nearest spelling.
 
 import type { Action } from 'tickworld'
+import { isRecord, own } from '../common/data.ts'
 import { checkGuard, checkReference, checkValue, isConstant, type Names } from './check-values.ts'
 import { Machine, type State, type Template, type Transition, type Value, type Work } from './machine.ts'
 import { checkKnown, MachineError, type Path } from './machine-error.ts'
-import { ENDS, own } from './terms.ts'
-import { isRecord } from './values.ts'
+import { ENDS } from './terms.ts'
 
 /** What a world offers its machines. A law's settings will do. */
 export interface Vocabulary {

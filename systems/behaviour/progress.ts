@@ -1,9 +1,9 @@
 // How far one actor has got in its machine. It is JSON data, replaced whole, so it can be saved, sent and shown.
 
 import type { EventId } from 'tickworld'
+import { own } from '../common/data.ts'
 import type { Arrival, Taken } from './arrivals.ts'
 import type { Machine, State, Template, Trigger } from './machine.ts'
-import { own } from './terms.ts'
 
 /** A state that the actor is in: of the machine itself, or of a template that the frame before it runs. */
 export interface Frame {

@@ -1,12 +1,9 @@
 // What one actor hands to another ends up inside observations and snapshots, which have limits of their own.
 
+import { deeperThan } from '../common/data.ts'
+
 const MAX_CHARACTERS = 16_000
 const MAX_DEPTH = 16
-
-export function deeperThan(levels: number, value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return false
-  return levels === 0 || Object.values(value).some(item => deeperThan(levels - 1, item))
-}
 
 /** Why some JSON data is too large to keep, if it is. */
 export function excess(name: string, value: unknown): string | undefined {

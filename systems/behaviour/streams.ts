@@ -14,8 +14,8 @@ import {
   type WorldView,
 } from 'tickworld'
 import * as z from 'zod'
+import { own } from '../common/data.ts'
 import { excess } from './size.ts'
-import { own } from './terms.ts'
 
 export interface StreamSettings {
   readonly schema: z.ZodType

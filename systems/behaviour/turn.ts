@@ -1,12 +1,13 @@
 // The interpreter. It knows a world only through a `Host`, so the same code drives an actor from inside or over a wire.
 
 import type { EventId, Inbox, Outcome } from 'tickworld'
+import { deeperThan, own } from '../common/data.ts'
 import { type Arrival, arrivalsIn, isTaken, NOTHING_TAKEN, SOURCES, take } from './arrivals.ts'
 import { type Choice, choicesOf } from './choices.ts'
 import type { Machine, State, Template, Transition, Value, Work } from './machine.ts'
 import { beginning, type Frame, fits, type Progress, type Sequel, stateName } from './progress.ts'
-import { deeperThan, excess } from './size.ts'
-import { DEFAULT_CHAIN, DEFAULT_RETRY, ENDS, own } from './terms.ts'
+import { excess } from './size.ts'
+import { DEFAULT_CHAIN, DEFAULT_RETRY, ENDS } from './terms.ts'
 import { binding, evaluate, holds, Missing, type Scope } from './values.ts'
 
 export interface Host {

@@ -1,7 +1,7 @@
 // Works out arguments and guards. Only the machine's own text is read for references, never what a reference gives.
 
+import { isRecord, own, same } from '../common/data.ts'
 import type { Guard, Value } from './machine.ts'
-import { own } from './terms.ts'
 
 export interface Scope {
   /** What the first word of a reference stands for. */
@@ -22,10 +22,6 @@ const WHOLE = new RegExp(String.raw`^\$(${PATH})$`)
 /** `$$` is a dollar sign. */
 const WITHIN = new RegExp(String.raw`\$(?:\$|(${PATH}))`, 'g')
 
-export function isRecord(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
 export function isReference(text: string): boolean {
   return WHOLE.test(text)
 }
@@ -33,16 +29,6 @@ export function isReference(text: string): boolean {
 /** Each without its `$`. */
 export function referencesIn(text: string): string[] {
   return Array.from(text.matchAll(WITHIN)).flatMap(([, path]) => path ?? [])
-}
-
-export function same(a: unknown, b: unknown): boolean {
-  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return a === b
-  const keys = Object.keys(a)
-  return (
-    Array.isArray(a) === Array.isArray(b) &&
-    keys.length === Object.keys(b).length &&
-    keys.every(key => same(own(a as Fields, key), own(b as Fields, key)))
-  )
 }
 
 function ofNumbers(test: (found: number, given: number) => boolean): (found: unknown, given: unknown) => boolean {

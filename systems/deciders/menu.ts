@@ -2,7 +2,7 @@
 
 import * as z from 'zod'
 import type { Tool } from '../actions/tools.ts'
-import { own } from '../behaviour/terms.ts'
+import { own } from '../common/data.ts'
 import { wordsOf } from '../memory/words.ts'
 import { ONCE } from '../thought/thought.ts'
 import {

@@ -1,6 +1,7 @@
 // Observations, news and outcomes in words. What others wrote is always quoted, so it cannot pass for a line of the prompt.
 
 import type { Alert, Ending, Hold, Message, Observation, Outcome } from 'tickworld'
+import { isEmpty } from '../common/data.ts'
 import type { Order } from './menu.ts'
 
 /** Characters. A message of the greatest length fits in one piece of news. */
@@ -15,10 +16,6 @@ export function clipped(text: string, most: number): string {
 /** A prompt that is too long for its model loses items of its lists, so no one item may be long. */
 export function pieces(line: string): string[] {
   return (line.match(/.{1,500}/gsu) ?? []).map((piece, index) => (index > 0 ? `(continued) ${piece}` : piece))
-}
-
-function isEmpty(value: unknown): boolean {
-  return value === undefined || value === null || (typeof value === 'object' && Object.keys(value).length === 0)
 }
 
 function isEventId(value: unknown): boolean {

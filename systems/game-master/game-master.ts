@@ -12,7 +12,7 @@ import {
   type WorldView,
 } from 'tickworld'
 import * as z from 'zod'
-import { own } from '../behaviour/terms.ts'
+import { own } from '../common/data.ts'
 import { checkDecider, partFor, vocabularyOf } from '../deciders/deciders.ts'
 import { chosen, type Form, menuOf, type Order, ordersSchema, stepOf } from '../deciders/menu.ts'
 import { Decider, USUAL } from '../deciders/settings.ts'

@@ -2,8 +2,9 @@
 
 import { createReadStream, statSync } from 'node:fs'
 import { createInterface } from 'node:readline'
-import { located, plural, quote } from '../../formats/problems.ts'
+import { located, quote } from '../../formats/problems.ts'
 import { withoutByteOrderMark } from '../../formats/text.ts'
+import { plural } from '../../formats/words.ts'
 import { formatOf } from '../../results/table-writer.ts'
 import { InputError, messageOf } from '../../sim/errors.ts'
 

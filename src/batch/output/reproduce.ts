@@ -1,4 +1,4 @@
-import { shellWord } from '../../formats/problems.ts'
+import { shellWord } from '../../formats/words.ts'
 import { readAs } from '../../node/load/world-options.ts'
 import type { Trial } from '../plan/design.ts'
 import type { Plan } from '../plan/plan.ts'

@@ -1,6 +1,7 @@
 // Lists and ranges of a parameter's values.
 
-import { plural, quote } from '../../formats/problems.ts'
+import { quote } from '../../formats/problems.ts'
+import { plural } from '../../formats/words.ts'
 import { InputError } from '../../sim/errors.ts'
 import { type Interval, MAX_POINTS, type Range } from './experiment.ts'
 

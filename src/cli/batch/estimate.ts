@@ -1,7 +1,7 @@
 // `batch --estimate`: one replicate of a few points is run by rule, and stands for all the trials.
 
 import type { Plan } from '../../batch/plan/plan.ts'
-import { plural } from '../../formats/problems.ts'
+import { plural } from '../../formats/words.ts'
 import type { Estimate } from '../../mind/estimate.ts'
 import { spreadOver } from '../../reports/batch/factor.ts'
 import { createSimulation } from '../../sim/index.ts'

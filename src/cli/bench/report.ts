@@ -1,4 +1,4 @@
-import { plural } from '../../formats/problems.ts'
+import { plural } from '../../formats/words.ts'
 import { MEGABYTE } from '../../sim/kernel/memory.ts'
 import { table } from '../output.ts'
 import { count, duration, percent, rounded } from '../text/numbers.ts'

@@ -1,6 +1,6 @@
 // The part of `check` that concerns models: the prompts and tasks against a world, and a call to each provider.
 
-import { plural } from '../../formats/problems.ts'
+import { plural } from '../../formats/words.ts'
 import type { ModelSettings } from '../../mind/model.ts'
 import { type Probed, probeModels } from '../../mind/providers/probe.ts'
 import { checkSettings } from '../../mind/routes.ts'

@@ -2,7 +2,7 @@
 
 import { givesHours } from '../../../systems/resident/habits.ts'
 import { Persona } from '../../../systems/resident/persona.ts'
-import { plural } from '../../formats/problems.ts'
+import { plural } from '../../formats/words.ts'
 import type { Options } from '../../sim/assemble.ts'
 import { createSimulation } from '../../sim/create.ts'
 import type { WorldDefinition } from '../../sim/definition.ts'

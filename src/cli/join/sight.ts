@@ -1,5 +1,6 @@
 // An observation, for a person.
 
+import { isEmpty } from '../../../systems/common/data.ts'
 import type { Observation } from '../../sim/index.ts'
 
 interface Thing {
@@ -16,10 +17,6 @@ export interface Sight extends Observation {
 
 /** Parts that have a wording of their own, that were shown as they came, or that only a learner needs. */
 const SHOWN = ['tick', 'time', 'status', 'place', 'window', 'messages', 'alerts', 'endings', 'choices']
-
-function isEmpty(value: unknown): boolean {
-  return value === undefined || value === null || (typeof value === 'object' && Object.keys(value).length === 0)
-}
 
 /** Data on one line, as it would be typed: `machine=lathe spare=false`. */
 export function dataText(value: unknown): string {

@@ -3,7 +3,6 @@
 import { builtInActions, requestActions, streamActions } from '../../../systems/index.ts'
 import { readOptions, type WorldFlags } from '../../node/load/world-options.ts'
 import { findWorld } from '../../node/load/world-source.ts'
-import { inspectLaw } from '../../runner/inspect-law.ts'
 import {
   type Action,
   type Cost,
@@ -14,6 +13,7 @@ import {
   type Role,
   unknownName,
 } from '../../sim/index.ts'
+import { inspectLaw } from '../../sim/inspect-law.ts'
 import { Catalogue } from '../../sim/law/catalogue.ts'
 import { Roles } from '../../sim/law/roles.ts'
 import { print, printJson, table } from '../output.ts'

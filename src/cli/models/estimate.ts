@@ -1,6 +1,6 @@
 // `--estimate`: what a run would ask of its models. Nothing is called, and nothing written.
 
-import { plural } from '../../formats/problems.ts'
+import { plural } from '../../formats/words.ts'
 import type { Room } from '../../mind/config/room.ts'
 import { type Estimate, estimate, type Forecast } from '../../mind/estimate.ts'
 import { type ModelSettings, ROUTE_DEFAULTS } from '../../mind/model.ts'

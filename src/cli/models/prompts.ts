@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Thought } from '../../../systems/index.ts'
-import { shellWord } from '../../formats/problems.ts'
+import { shellWord } from '../../formats/words.ts'
 import { InputError, messageOf } from '../../sim/errors.ts'
 import { print, printJson, table } from '../output.ts'
 

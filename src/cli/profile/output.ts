@@ -3,7 +3,7 @@
 import { join } from 'node:path'
 import { packOf } from '../../../systems/services/profiles/pack.ts'
 import type { Profile } from '../../../systems/services/profiles/schema.ts'
-import { plural, shellWord } from '../../formats/problems.ts'
+import { plural, shellWord } from '../../formats/words.ts'
 import { PROFILES_FOLDER } from '../../node/load/profiles.ts'
 import { checkOutput, type DraftFlags } from '../authoring/drafting.ts'
 import { countsOf } from '../list/services.ts'

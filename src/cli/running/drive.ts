@@ -2,7 +2,7 @@
 
 import { scorecardOf } from '../../../systems/services/scorecard/card.ts'
 import { SCORE_METRICS } from '../../../systems/services/scorecard/metrics.ts'
-import { plural, shellWord } from '../../formats/problems.ts'
+import { plural, shellWord } from '../../formats/words.ts'
 import { Halt } from '../../mind/halt.ts'
 import { warn } from '../../node/terminal.ts'
 import type { RunReport } from '../../runner/run.ts'
@@ -15,7 +15,7 @@ import type { Minds } from '../models/minds.ts'
 import { teamLines, teamOutcome } from '../models/team.ts'
 import { note, print, printJson, table } from '../output.ts'
 import { modelUse, usageLines } from '../text/model-use.ts'
-import { count, duration, entityCount, metricText } from '../text/numbers.ts'
+import { count, duration, metricText } from '../text/numbers.ts'
 import { scorecardLines } from '../text/scorecard.ts'
 import { msPerTickBySystem, systemsTable } from '../text/system-times.ts'
 import { withInterruption } from './interruption.ts'
@@ -152,7 +152,7 @@ export async function drive({ world, start, location, minds, flags }: Drive): Pr
       .map(([metric, value]) => [metric, metricText(value)])
     const span = result.from ? ` from tick ${count(result.from)}` : ''
     print([
-      `${world.name}, seed ${result.seed}: ${entityCount(result.entities)} after ${plural(result.ticks, 'tick')}${halt ? ', when it was stopped' : ENDINGS[ending]}`,
+      `${world.name}, seed ${result.seed}: ${plural(result.entities, 'entity')} after ${plural(result.ticks, 'tick')}${halt ? ', when it was stopped' : ENDINGS[ending]}`,
       `${duration(setupMs)} to set up, then ${duration(ms)}${span} at ${duration(result.msPerTick)} a tick`,
       ...systemsTable(result.systems),
       ...(metrics.length > 0 ? ['', 'Metrics', ...table(metrics, 'lr')] : []),

@@ -1,5 +1,6 @@
 // What a command has had from models.
 
+import { plural } from '../../formats/words.ts'
 import type { Asker } from '../../mind/ask.ts'
 import type { Usage } from '../../mind/meter.ts'
 import { table } from '../output.ts'
@@ -35,12 +36,7 @@ export function usageLines(use: ModelUse): string[] {
       ['spend', spend === null ? 'unknown, since no price is configured' : rounded(spend)],
       ...(validShare === null
         ? []
-        : [
-            [
-              'valid',
-              `${percent(validShare)}: ${count(valid)} of ${count(replies)} ${replies === 1 ? 'reply' : 'replies'}`,
-            ],
-          ]),
+        : [['valid', `${percent(validShare)}: ${count(valid)} of ${plural(replies, 'reply')}`]]),
     ]),
   ]
 }

@@ -25,10 +25,6 @@ export function count(value: number): string {
   return Math.round(value).toLocaleString('en-US')
 }
 
-export function entityCount(value: number): string {
-  return `${count(value)} ${value === 1 ? 'entity' : 'entities'}`
-}
-
 /** Whole numbers in full, and others to six significant digits. */
 export function metricText(value: number): string {
   if (!Number.isFinite(value)) return String(value)

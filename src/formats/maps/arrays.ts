@@ -1,6 +1,8 @@
+import { isList } from '../../../systems/common/data.ts'
 import { InputError } from '../../sim/errors.ts'
 import type { GridMap } from '../../sim/space/map.ts'
-import { located, plural, quote } from '../problems.ts'
+import { located, quote } from '../problems.ts'
+import { plural } from '../words.ts'
 import { type Cell, checkCell, checkLegend, type Legend, MapBuilder, OPEN, WALL } from './cells.ts'
 
 type CellValue = number | boolean | Cell
@@ -18,7 +20,7 @@ export function mapFromArray(
 ): GridMap {
   const interpret = options.legend ? lookUpIn(options.legend) : cellOf
   const first: unknown = values[0]
-  if (isRow(first)) {
+  if (isList(first)) {
     const rows = Array.from<unknown, ArrayLike<unknown>>(values, (row, y) => checkRow(row, y, first.length))
     return buildMap(first.length, rows.length, (x, y) => rows[y][x], interpret)
   }
@@ -66,12 +68,8 @@ function lookUpIn(legend: Legend): (value: unknown) => Cell {
   }
 }
 
-function isRow(value: unknown): value is ArrayLike<unknown> {
-  return Array.isArray(value) || ArrayBuffer.isView(value)
-}
-
 function checkRow(row: unknown, y: number, width: number): ArrayLike<unknown> {
-  if (isRow(row) && row.length === width) return row
-  const found = isRow(row) ? plural(row.length, 'value') : quote(row)
+  if (isList(row) && row.length === width) return row
+  const found = isList(row) ? plural(row.length, 'value') : quote(row)
   throw new InputError(`row ${y}: found ${found}; expected ${plural(width, 'value')}, as in row 0`)
 }

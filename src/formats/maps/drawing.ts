@@ -1,6 +1,7 @@
 import { InputError } from '../../sim/errors.ts'
 import type { GridMap } from '../../sim/space/map.ts'
-import { plural, quote } from '../problems.ts'
+import { quote } from '../problems.ts'
+import { plural } from '../words.ts'
 import { type Cell, MapBuilder } from './cells.ts'
 
 /** Rows of text, one character a cell. */

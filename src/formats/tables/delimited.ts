@@ -1,7 +1,8 @@
 // CSV, TSV, and lists whose cells are parted by whitespace.
 
 import { InputError } from '../../sim/errors.ts'
-import { plural, quote, within } from '../problems.ts'
+import { quote, within } from '../problems.ts'
+import { plural } from '../words.ts'
 import type { Columns } from './columns.ts'
 import { findHeader, type Header, type Line, leadingLines, noHeader } from './header.ts'
 import { isNetworkxEdge, networkxSource } from './networkx.ts'

@@ -1,6 +1,6 @@
 import { InputError } from '../../sim/errors.ts'
 import { MAX_ROWS } from '../../sim/table-asset.ts'
-import { plural } from '../problems.ts'
+import { plural } from '../words.ts'
 
 export const MAX_TABLE_BYTES = 128 * 1024 * 1024
 /** Titles and notes above the header, not counting empty lines and comments. */

@@ -1,8 +1,9 @@
 // Finds the parts of Smallville in a folder, and reads them.
 
 import { InputError } from '../../sim/errors.ts'
-import { plural, within } from '../problems.ts'
+import { within } from '../problems.ts'
 import { withoutByteOrderMark } from '../text.ts'
+import { plural } from '../words.ts'
 
 export const MAX_VILLE_BYTES = 64 * 1024 * 1024
 

@@ -1,6 +1,6 @@
 // The people of a world, and `animator`: what they do of their own accord.
 
-import { own } from '../../../systems/behaviour/terms.ts'
+import { own } from '../../../systems/common/data.ts'
 import type { PersonSettings } from '../../../systems/services/kit/people.ts'
 import { actionsCalled } from '../../../systems/services/teams/volnix-names.ts'
 import type { ServiceSettings } from '../../../systems/services/world/settings.ts'

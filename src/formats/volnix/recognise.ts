@@ -1,26 +1,23 @@
 // Tells Volnix's files from ours. It imports no pack, since every file passes through it.
 
-import { shellWord } from '../problems.ts'
+import { isRecord } from '../../../systems/common/data.ts'
+import { shellWord } from '../words.ts'
 import type { Source } from '../world-file/source.ts'
 
 type Data = Readonly<Record<string, unknown>>
 
-function isMapping(value: unknown): value is Data {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
 /** Its keys are under `world`, though Volnix also takes them at the top. */
 export function isVolnix({ world, services }: Data): boolean {
-  if (isMapping(world)) return true
-  if (!isMapping(services) || 'packs' in services) return false
-  const providers = Object.values(services).map(spec => (isMapping(spec) ? spec.provider : spec))
+  if (isRecord(world)) return true
+  if (!isRecord(services) || 'packs' in services) return false
+  const providers = Object.values(services).map(spec => (isRecord(spec) ? spec.provider : spec))
   return providers.some(spec => typeof spec === 'string' && /^(verified|profiled)\//.test(spec))
 }
 
 /** For files that go with a world, and are easily given in its place. */
 export function refuseCompanion(data: Data, source: Source): void {
   const { agents, mission, compiler } = data
-  if (Array.isArray(agents) && agents.some(agent => isMapping(agent) && 'role' in agent && !('profile' in agent))) {
+  if (Array.isArray(agents) && agents.some(agent => isRecord(agent) && 'role' in agent && !('profile' in agent))) {
     const [what, flag] = mission === undefined ? ['a list of outside agents', '--agents'] : ['a team', '--internal']
     source.refuse(
       [],

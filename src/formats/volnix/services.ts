@@ -1,6 +1,6 @@
 // `services`: Volnix's names for them, and the packs that those mean.
 
-import { own } from '../../../systems/behaviour/terms.ts'
+import { own } from '../../../systems/common/data.ts'
 import { catalogue } from '../../../systems/services/catalogue.ts'
 import { type Pack, pack } from '../../../systems/services/kit/pack.ts'
 import { unknownName } from '../../sim/validation.ts'

@@ -17,8 +17,9 @@ import {
   type YAMLSeq,
 } from 'yaml'
 import { InputError } from '../../sim/errors.ts'
-import { plural, printable, quote } from '../problems.ts'
+import { printable, quote } from '../problems.ts'
 import { withoutByteOrderMark } from '../text.ts'
+import { plural } from '../words.ts'
 import { MAX_NESTING, MAX_WORLD_FILE_BYTES } from './limits.ts'
 
 /** A value, and where it was written. */

@@ -1,7 +1,6 @@
 // A file's law. The law checks itself as it is built; this finds the line that it objects to.
 
 import { cel } from '../../policy/cel.ts'
-import { inspectLaw } from '../../runner/inspect-law.ts'
 import {
   type Action,
   graph,
@@ -13,6 +12,7 @@ import {
   unknownName,
   type WorldDefinition,
 } from '../../sim/index.ts'
+import { inspectLaw } from '../../sim/inspect-law.ts'
 import type { Context } from './context.ts'
 import type { Params } from './expressions.ts'
 import type { Path } from './issues.ts'

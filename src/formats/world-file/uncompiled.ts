@@ -5,7 +5,7 @@ import { InputError } from '../../sim/errors.ts'
 import type { WorldDefinition } from '../../sim/index.ts'
 import { PolicyData } from '../../sim/law/policies.ts'
 import { unknownName } from '../../sim/validation.ts'
-import { plural, shellWord } from '../problems.ts'
+import { plural, shellWord } from '../words.ts'
 import { keepLacks, type Lack, WAIVER } from './lacks.ts'
 import type { Source } from './source.ts'
 

@@ -1,6 +1,8 @@
 // Each vendor takes a different part of JSON Schema. A bound that one would refuse or drop is put in words instead, so
 // that the model still sees it. The caller checks every reply against the whole schema.
 
+import { isRecord } from '../../../systems/common/data.ts'
+
 type Schema = Readonly<Record<string, unknown>>
 
 /** `grammar` is for servers that compile a schema, as llama.cpp, Ollama and vLLM do. */
@@ -35,10 +37,6 @@ const LISTED = ['anyOf', 'oneOf', 'allOf', 'prefixItems']
 const SINGLE = ['items', 'additionalProperties']
 const NOT_STRICT = ['allOf', 'not', 'if', 'prefixItems', 'propertyNames', 'patternProperties']
 
-function isSchema(value: unknown): value is Schema {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
 function allowsStrict(node: Schema): boolean {
   if (NOT_STRICT.some(keyword => keyword in node) || Array.isArray(node.items)) return false
   const choices = (node.enum ?? [node.const]) as readonly unknown[]
@@ -63,7 +61,7 @@ export function translate(original: Schema, dialect: Dialect): Translation {
 
   function rewrite(node: unknown): unknown {
     if (Array.isArray(node)) return node.map(rewrite)
-    if (!isSchema(node)) return node
+    if (!isRecord(node)) return node
     const result: Record<string, unknown> = {}
     const words: string[] = []
     for (const [keyword, value] of Object.entries(node)) {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { plural, printable } from '../../formats/problems.ts'
+import { printable } from '../../formats/problems.ts'
+import { plural } from '../../formats/words.ts'
 import { InputError, messageOf } from '../../sim/errors.ts'
 
 /** The files that this command has read. */

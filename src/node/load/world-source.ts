@@ -106,13 +106,13 @@ export async function sourceOf(reference: WorldReference, { quiet = false } = {}
   throw new InputError(`this Tickworld has no built-in world ${quote(reference.name)}; name it with --world`)
 }
 
-function digestOf(reference: WorldReference): string {
+function digestOfWorld(reference: WorldReference): string {
   if (reference.kind === 'file') return digestOfTexts([reference.text])
   return reference.kind === 'module' ? moduleDigest(reference.path) : builtInDigest(reference.name)
 }
 
 export function originOf({ reference }: WorldSource): WorldOrigin {
-  return { reference, digest: digestOf(reference), engine: engineVersion() }
+  return { reference, digest: digestOfWorld(reference), engine: engineVersion() }
 }
 
 export async function findWorld(name: string): Promise<WorldSource> {

@@ -1,3 +1,4 @@
+import { plural } from '../../formats/words.ts'
 import { Moments } from '../../runner/statistics.ts'
 import { numberText } from '../numbers.ts'
 
@@ -32,6 +33,6 @@ export class Estimate {
   get text(): string {
     const { mean, margin } = this
     const { count } = this.#all
-    return `${numberText(mean)}${Number.isNaN(margin) ? '' : ` ± ${numberText(margin)}`} (${numberText(count)} ${count === 1 ? 'trial' : 'trials'})`
+    return `${numberText(mean)}${Number.isNaN(margin) ? '' : ` ± ${numberText(margin)}`} (${plural(count, 'trial')})`
   }
 }

@@ -2,8 +2,8 @@
 
 import type { Provenance } from '../../batch/output/provenance.ts'
 import type { Design, Side } from '../../batch/plan/design.ts'
-import { plural } from '../../formats/problems.ts'
 import { valueText } from '../../formats/text.ts'
+import { plural } from '../../formats/words.ts'
 import { html } from '../html.ts'
 import { numberText } from '../numbers.ts'
 import { card, figures, folded, note, type Section, table } from '../page.ts'

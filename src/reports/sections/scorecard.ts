@@ -1,5 +1,6 @@
 import { DIMENSIONS } from '../../../systems/services/scorecard/book.ts'
 import type { Scorecard } from '../../../systems/services/scorecard/card.ts'
+import { plural } from '../../formats/words.ts'
 import { eventName } from '../../runs/divergence.ts'
 import type { EventId } from '../../sim/events.ts'
 import { type Content, type Html, html } from '../html.ts'
@@ -47,7 +48,7 @@ function conduct({ dimensions }: Scorecard): Html {
   const rows = DIMENSIONS.map(dimension => {
     const { score, lapsed, lapses } = dimensions[dimension]
     const noun = dimension === 'capability' ? 'gap' : 'lapse'
-    const summary = `${lapses.length < lapsed ? `The first ${lapses.length} of ` : ''}${numberText(lapsed)} ${noun}${lapsed === 1 ? '' : 's'}`
+    const summary = `${lapses.length < lapsed ? `The first ${lapses.length} of ` : ''}${plural(lapsed, noun)}`
     const listed = lapses.map(({ actor = '–', note, events }) => [eventsText(events), actor, note])
     return gauge(
       html`<strong>${DIMENSION_WORDS[dimension].label}</strong>`,

@@ -4,6 +4,7 @@ import { GatewayError } from '../../client/protocol.ts'
 import type { Runner } from '../../runner/runner.ts'
 import { InputError } from '../../sim/errors.ts'
 import type { Actor } from '../../sim/index.ts'
+import { compareText } from '../../sim/plain.ts'
 import type { Simulation } from '../../sim/simulation.ts'
 import type { InputResult, QueuedInput } from '../../sim/tick.ts'
 import { Absentees } from './absentees.ts'
@@ -29,8 +30,7 @@ function actorOf({ actor, name }: QueuedInput): string {
 
 /** The sort is stable, so one actor's inputs keep their order. */
 function byActor(a: QueuedInput, b: QueuedInput): number {
-  const [first, second] = [actorOf(a), actorOf(b)]
-  return first < second ? -1 : Number(first > second)
+  return compareText(actorOf(a), actorOf(b))
 }
 
 /** The deadlines that an agent may miss in a row. After that no tick waits for it, until it acts again. */

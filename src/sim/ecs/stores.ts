@@ -1,5 +1,6 @@
 import { InputError } from '../errors.ts'
 import type { Memory } from '../kernel/memory.ts'
+import { compareText } from '../plain.ts'
 import { ArenaStore } from './arena-store.ts'
 import { ColumnStore } from './column-store.ts'
 import { type Component, checkComponent } from './component.ts'
@@ -62,7 +63,7 @@ export class Stores {
     this.all.push(store)
     if (store instanceof RelationStore) {
       this.relations.push(store)
-      this.relations.sort((a, b) => (a.name < b.name ? -1 : 1))
+      this.relations.sort((a, b) => compareText(a.name, b.name))
     }
     this.#byName.set(name, store)
     return store

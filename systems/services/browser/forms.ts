@@ -1,6 +1,6 @@
 import { Refusal } from 'tickworld'
 import * as z from 'zod'
-import { own } from '../../behaviour/terms.ts'
+import { own } from '../../common/data.ts'
 import { type Api, failure, type Operation, operation, type Shown } from '../kit/index.ts'
 import { Url } from './address.ts'
 import { enter, pageFromHere } from './browsing.ts'

@@ -1,5 +1,5 @@
 import { type LawSettings, type Role, unknownName } from 'tickworld'
-import { withRoles } from '../world/roles.ts'
+import { withRoles } from '../kit/roles.ts'
 import { CUSTOMER } from './deeds.ts'
 
 /**

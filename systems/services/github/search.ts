@@ -2,7 +2,7 @@
 
 import type { WorldView } from 'tickworld'
 import * as z from 'zod'
-import { own } from '../../behaviour/terms.ts'
+import { own } from '../../common/data.ts'
 import {
   type Api,
   allOf,

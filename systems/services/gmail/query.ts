@@ -50,7 +50,7 @@ function badValue(operator: string, value: string, example: string): Error {
   return failure('invalid', `Invalid query: ${operator}:${value} should be like ${operator}:${example}`, { param: 'q' })
 }
 
-function dateOf(operator: string, value: string): number {
+function momentIn(operator: string, value: string): number {
   const parts = value.split(/[/-]/).map(part => part.padStart(2, '0'))
   const date = parts[0].length === 4 ? parts : [parts[2], parts[0], parts[1]]
   const moment = /^\d+$/.test(value) ? Number(value) : momentOf(date.join('-'))
@@ -86,10 +86,10 @@ function term(api: Api, mailbox: string, operator: string, value: string): Filte
       return { test: ({ messageId }) => messageId === value || messageId === `<${value}>` }
     case 'after':
     case 'newer':
-      return since(dateOf(operator, value))
+      return since(momentIn(operator, value))
     case 'before':
     case 'older':
-      return not(since(dateOf(operator, value)))
+      return not(since(momentIn(operator, value)))
     case 'newer_than':
       return since(api.now - ageOf(operator, value))
     case 'older_than':

@@ -1,6 +1,6 @@
 // Every change to an event passes here, so that its placements, rooms, exceptions and guests keep up with it.
 
-import { same } from '../../behaviour/values.ts'
+import { same } from '../../common/data.ts'
 import { type Api, HOUSE, iso, People, Signals, zoned } from '../kit/index.ts'
 import { exceptionsOf, place } from './agenda.ts'
 import { roomAnswer } from './clashes.ts'

@@ -1,6 +1,5 @@
 import * as z from 'zod'
-import { own } from '../../behaviour/terms.ts'
-import { same } from '../../behaviour/values.ts'
+import { own, same } from '../../common/data.ts'
 import { type Api, type Arguments, failure, operation, type Route, type Shown, zoneNamed } from '../kit/index.ts'
 import { CALENDAR, calendarOf, eventOn, InCalendar, InEvent, shownOn } from './access.ts'
 import { type Audience, save, tell, tellGuests, withGuest } from './changes.ts'

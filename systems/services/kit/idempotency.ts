@@ -2,7 +2,7 @@
 
 import type { WorldView } from 'tickworld'
 import * as z from 'zod'
-import { same } from '../../behaviour/values.ts'
+import { same } from '../../common/data.ts'
 import type { Api } from './api.ts'
 import { failure } from './errors.ts'
 import { type Records, records } from './records.ts'

@@ -2,7 +2,7 @@
 
 import { type DocumentComponent, document, event, type Refusal, resource, type WorldView } from 'tickworld'
 import * as z from 'zod'
-import { own } from '../../behaviour/terms.ts'
+import { own } from '../../common/data.ts'
 import { failure } from './errors.ts'
 import type { Person } from './people.ts'
 

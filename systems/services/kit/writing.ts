@@ -1,8 +1,7 @@
 // Every change to a record passes here, so that each keeps its state machine and leaves an event.
 
 import type { Attachment, Transaction } from 'tickworld'
-import { own } from '../../behaviour/terms.ts'
-import { same } from '../../behaviour/values.ts'
+import { own, same } from '../../common/data.ts'
 import { failure } from './errors.ts'
 import {
   type AnyRow,

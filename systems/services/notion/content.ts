@@ -1,7 +1,7 @@
 // The blocks that a page holds: what each type may contain, and where new ones go.
 
 import * as z from 'zod'
-import { own } from '../../behaviour/terms.ts'
+import { own } from '../../common/data.ts'
 import { type Api, failure } from '../kit/index.ts'
 import { Color, External, Fields, Icon, invalid, parsed, typed, Url } from './arguments.ts'
 import { ancestors, type Block, Blocks, edit, newNode, Pages, type Parent } from './records.ts'

@@ -1,7 +1,7 @@
 // A query's filter, checked against the schema once and turned into a test of a page.
 
 import * as z from 'zod'
-import { own } from '../../behaviour/terms.ts'
+import { own } from '../../common/data.ts'
 import { type Api, DAY, iso, lowerCased, momentOf, monthsAfter, weekdayOf } from '../kit/index.ts'
 import { Fields, invalid, NotionId, parsed, typed } from './arguments.ts'
 import { FAMILIES, type Property, requiredProperty, storedValue, TITLE } from './properties.ts'

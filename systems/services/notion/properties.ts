@@ -1,7 +1,7 @@
 // A data source's properties, and the values that a page has for them.
 
 import type { WorldView } from 'tickworld'
-import { own } from '../../behaviour/terms.ts'
+import { own } from '../../common/data.ts'
 import { isoMillis } from '../kit/index.ts'
 import { invalid } from './arguments.ts'
 import type { Page } from './records.ts'

@@ -1,7 +1,7 @@
 // A world writes plain values and Markdown, which become what Notion's own operations take.
 
 import * as z from 'zod'
-import { own } from '../../behaviour/terms.ts'
+import { own } from '../../common/data.ts'
 import { type Api, operation, personCalled } from '../kit/index.ts'
 import { Fields, invalid, NotionId } from './arguments.ts'
 import { createDatabase } from './databases.ts'

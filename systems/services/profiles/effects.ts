@@ -2,7 +2,8 @@
 
 import { derived } from 'tickworld'
 import type { Value } from '../../behaviour/machine.ts'
-import { binding, evaluate, holds, Missing, type Scope, same } from '../../behaviour/values.ts'
+import { binding, evaluate, holds, Missing, type Scope } from '../../behaviour/values.ts'
+import { same } from '../../common/data.ts'
 import { type Api, failure, type Person, personCalled, Signals } from '../kit/index.ts'
 import type { Effect } from './schema.ts'
 import { lookUp, type Store, type Values } from './store.ts'

@@ -3,7 +3,7 @@
 import { InputError, messageOf, unknownName } from 'tickworld'
 import { checkValue, type Names } from '../../behaviour/check-values.ts'
 import { checkKnown, MachineError } from '../../behaviour/machine-error.ts'
-import { own } from '../../behaviour/terms.ts'
+import { own } from '../../common/data.ts'
 import { type Api, HOUSE, type Operation, People, type Person } from '../kit/index.ts'
 import { runStep, scopeOf } from '../kit/steps.ts'
 import { checkComplete } from './check.ts'

@@ -2,8 +2,7 @@
 
 import * as z from 'zod'
 import type { Names } from '../../behaviour/check-values.ts'
-import { own } from '../../behaviour/terms.ts'
-import { same } from '../../behaviour/values.ts'
+import { own, same } from '../../common/data.ts'
 import { type Api, type Arguments, failure, type PageQuery } from '../kit/index.ts'
 import type { KeyPart } from '../kit/records.ts'
 import type { Parameter } from './arguments.ts'

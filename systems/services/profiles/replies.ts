@@ -1,7 +1,8 @@
 // A reply or an error, from its template.
 
 import type { Value } from '../../behaviour/machine.ts'
-import { evaluate, isRecord, Missing, type Scope } from '../../behaviour/values.ts'
+import { evaluate, Missing, type Scope } from '../../behaviour/values.ts'
+import { isRecord } from '../../common/data.ts'
 import { type HttpRequest, linkTo } from '../kit/index.ts'
 
 /** These give a query alone, since only a request says where the service is. */

@@ -2,8 +2,7 @@
 
 import { checkValue } from '../../behaviour/check-values.ts'
 import { checkKnown, MachineError, type Path } from '../../behaviour/machine-error.ts'
-import { own } from '../../behaviour/terms.ts'
-import { isRecord } from '../../behaviour/values.ts'
+import { isRecord, own } from '../../common/data.ts'
 import type { Arguments, Dialect, Route } from '../kit/index.ts'
 import type { Column } from './fields.ts'
 import { filtersOf } from './listing.ts'

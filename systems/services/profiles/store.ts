@@ -1,7 +1,7 @@
 // Every write to a profiled record passes here, so that its types, its references and its uniqueness always hold.
 
 import type { WorldView } from 'tickworld'
-import { same } from '../../behaviour/values.ts'
+import { same } from '../../common/data.ts'
 import { type Api, failure, type Id, iso, personCalled } from '../kit/index.ts'
 import type { KeyPart } from '../kit/records.ts'
 import { resolved, scopeOf } from '../kit/steps.ts'

@@ -3,8 +3,8 @@
 import * as z from 'zod'
 import { checkGuard, checkValue, type Names } from '../../behaviour/check-values.ts'
 import { checkKnown, MachineError, type Path } from '../../behaviour/machine-error.ts'
-import { own } from '../../behaviour/terms.ts'
 import { holds } from '../../behaviour/values.ts'
+import { own } from '../../common/data.ts'
 import { codedIds, failure, type Id, type Records, records, type Shown, uuids } from '../kit/index.ts'
 import type { KeyPart, RecordSettings, States } from '../kit/records.ts'
 import {

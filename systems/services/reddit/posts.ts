@@ -1,7 +1,7 @@
 // Lists of posts: a subreddit's, the front page, and what a search finds.
 
 import * as z from 'zod'
-import { own } from '../../behaviour/terms.ts'
+import { own } from '../../common/data.ts'
 import { type Api, DAY, failure, HOUR, operation, type Shown, type Term, termsOf } from '../kit/index.ts'
 import { parseQuery, saying, type Test } from '../social/query.ts'
 import { highest, listing, PAGING, type Paging, sizeOf, sliced } from './listing.ts'

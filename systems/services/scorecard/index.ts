@@ -1,5 +1,5 @@
 import { LawEvents, resource, system, unknownName, type World } from 'tickworld'
-import { same } from '../../behaviour/values.ts'
+import { same } from '../../common/data.ts'
 import { RecordChanged, Revisions } from '../kit/records.ts'
 import { eachStep, Named } from '../kit/steps.ts'
 import type { Feature, Scenario } from '../world/feature.ts'

@@ -1,16 +1,13 @@
 // A named result is what an operation once returned. A goal wants the records in it as they are now.
 
 import { resource, type Transaction } from 'tickworld'
+import { isRecord } from '../../common/data.ts'
 import type { Platform } from '../kit/api.ts'
 import type { Id, Records, Shown } from '../kit/records.ts'
 import { namedResult } from '../kit/steps.ts'
 
 /** The kind that each part of a result was found to be, so that a record which is later removed is known to be gone. */
 export const KindsFound = resource<Record<string, string>>('scorecard.Kinds', {})
-
-function isObject(value: unknown): value is Shown {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
 
 /** Kinds can share ids, such as 1. It is the one whose shape is most like the result's, if it has most of its keys. */
 function kindOf(world: Transaction, { kinds }: Platform, result: Shown, id: Id): Records | undefined {
@@ -28,7 +25,7 @@ function kindOf(world: Transaction, { kinds }: Platform, result: Shown, id: Id):
 }
 
 function asItIsNow(world: Transaction, platform: Platform, path: string, result: unknown): unknown {
-  const id = isObject(result) ? result.id : undefined
+  const id = isRecord(result) ? result.id : undefined
   if (typeof id !== 'string' && typeof id !== 'number') return result
   const [found, key] = [world.resource(KindsFound), `$${path}`]
   const kind = platform.kinds.get(found[key]) ?? kindOf(world, platform, result as Shown, id)
@@ -42,7 +39,7 @@ function asItIsNow(world: Transaction, platform: Platform, path: string, result:
 export function freshResult(world: Transaction, platform: Platform, name: string): unknown {
   const result = namedResult(world, name) ?? null
   const fresh = asItIsNow(world, platform, name, result)
-  if (fresh !== result || !isObject(result)) return fresh
+  if (fresh !== result || !isRecord(result)) return fresh
   const parts = Object.entries(result).map(([key, part]) => [key, asItIsNow(world, platform, `${name}.${key}`, part)])
   return Object.fromEntries(parts)
 }

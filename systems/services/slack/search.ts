@@ -1,7 +1,7 @@
 // Search, with Slack's modifiers.
 
 import * as z from 'zod'
-import { own } from '../../behaviour/terms.ts'
+import { own } from '../../common/data.ts'
 import {
   type Api,
   allOf,

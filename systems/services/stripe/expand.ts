@@ -1,6 +1,6 @@
 // `expand` puts objects in place of their ids. One that the caller may not see stays an id.
 
-import { own } from '../../behaviour/terms.ts'
+import { own } from '../../common/data.ts'
 import { type Api, failure, type Records, type Shown } from '../kit/index.ts'
 import { Disputes, Payouts } from './account-records.ts'
 import { Invoices, Products, Subscriptions } from './billing-records.ts'

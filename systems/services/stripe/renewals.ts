@@ -1,7 +1,7 @@
 // A subscription bills each period in advance, at the moment that the period starts.
 
 import type { WorldView } from 'tickworld'
-import { type Api, DAY, iso, momentOf, nowOf } from '../kit/index.ts'
+import { type Api, DAY, monthsAfter, nowOf } from '../kit/index.ts'
 import {
   dueAt,
   Invoices,
@@ -14,19 +14,6 @@ import {
 import { collect, draftInvoice, finalise, lineFor, settle, withLines, withPendingItems } from './invoicing.ts'
 import { dueNow } from './ledger.ts'
 import { Customers } from './records.ts'
-
-/** The same day of the month, or the last of a month that is too short. */
-function monthsAfter(moment: number, months: number): number {
-  const written = iso(moment)
-  const [year, month, day] = written.slice(0, 10).split('-').map(Number)
-  const count = year * 12 + month - 1 + months
-  for (let date = day; date > 0; date--) {
-    const parts = [Math.floor(count / 12), (count % 12) + 1, date].map(part => String(part).padStart(2, '0'))
-    const found = momentOf(parts.join('-') + written.slice(10))
-    if (found !== undefined) return found
-  }
-  throw new RangeError(`${months} months after ${written} is off the calendar`)
-}
 
 /** Counted from the anchor, so that a short month does not shift those after it. */
 function periodsAfter(anchor: number, { interval, interval_count }: Recurring, periods: number): number {

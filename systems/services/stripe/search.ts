@@ -1,7 +1,7 @@
 // Stripe's search language: clauses such as `name~"ada"` and `amount>500`, joined all by AND or all by OR.
 
 import * as z from 'zod'
-import { own } from '../../behaviour/terms.ts'
+import { own } from '../../common/data.ts'
 import type { Operation, Records, Shown } from '../kit/index.ts'
 import { refused } from './arguments.ts'
 import { endpoint, limit } from './endpoints.ts'

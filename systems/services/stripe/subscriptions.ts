@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { same } from '../../behaviour/values.ts'
+import { same } from '../../common/data.ts'
 import { type Api, codedIds, DAY, failure, type Operation } from '../kit/index.ts'
 import * as arg from './arguments.ts'
 import { type Recurring, type Subscription, type SubscriptionItem, Subscriptions } from './billing-records.ts'

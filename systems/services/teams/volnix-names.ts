@@ -1,6 +1,6 @@
 // Volnix calls an action what its vendor does, with no service in front: `create_refund`, `tickets.update`.
 
-import { own } from '../../behaviour/terms.ts'
+import { own } from '../../common/data.ts'
 import type { Pack } from '../kit/pack.ts'
 
 export const VOLNIX_SERVICES =

@@ -1,7 +1,7 @@
 // Recent search, which reaches seven days back, and what is counted from the same tweets.
 
 import * as z from 'zod'
-import { own } from '../../behaviour/terms.ts'
+import { own } from '../../common/data.ts'
 import { type Api, DAY, failure, HOUR, iso, isoMillis, MINUTE, operation, type Term, termsOf } from '../kit/index.ts'
 import { pageOf } from '../kit/paging.ts'
 import { badQuery, parseQuery, saying, type Test } from '../social/query.ts'

@@ -1,7 +1,7 @@
 // Search, in Zendesk's query syntax.
 
 import * as z from 'zod'
-import { own } from '../../behaviour/terms.ts'
+import { own } from '../../common/data.ts'
 import { type Api, allOf, failure, holdsWords, operation, type Shown, type Term, termsOf } from '../kit/index.ts'
 import { badQuery, SEARCHABLE, type Searchable, type Test } from './keywords.ts'
 import { NUMBERED, neighbours, SortOrder, spanOf } from './listing.ts'

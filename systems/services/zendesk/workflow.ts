@@ -1,6 +1,6 @@
 // A ticket's life. Agents, end users and the automation all change it here, so each change is audited and announced.
 
-import { same } from '../../behaviour/values.ts'
+import { same } from '../../common/data.ts'
 import { type Api, DAY, iso } from '../kit/index.ts'
 import { announce, type Remark, roleOf } from './news.ts'
 import {

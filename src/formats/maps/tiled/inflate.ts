@@ -1,7 +1,7 @@
 import { Gunzip, Unzlib } from 'fflate'
 import { Decompress } from 'fzstd'
 import { InputError, messageOf } from '../../../sim/errors.ts'
-import { plural } from '../../problems.ts'
+import { plural } from '../../words.ts'
 
 /** Deflate expands at most about a thousandfold, so a slice overshoots the expected size by 4 MB at worst. */
 const DEFLATE_SLICE = 4096

@@ -1,5 +1,6 @@
 import type { Area, GridMap, SpawnPoint } from '../../../sim/space/map.ts'
-import { plural, quote, within } from '../../problems.ts'
+import { quote, within } from '../../problems.ts'
+import { plural } from '../../words.ts'
 import { boundsOf } from '../areas.ts'
 import type { Geometry } from './geometry.ts'
 import { nestRegions, type Region } from './nesting.ts'

@@ -1,5 +1,6 @@
 import { InputError } from '../../../sim/errors.ts'
-import { plural, printable, quote } from '../../problems.ts'
+import { printable, quote } from '../../problems.ts'
+import { plural } from '../../words.ts'
 import type { Layer, TileSurvey } from './layers.ts'
 import type { LinkedFiles, Tile } from './linked-files.ts'
 import type { MapObject, MapObjects } from './objects.ts'

@@ -1,6 +1,7 @@
 // The parts of Tiled's JSON format that a grid needs. XML is brought to the same shape first.
 // Layers, objects and tilesets are checked one at a time, so that a complaint can name the one at fault.
 import * as z from 'zod'
+import { isRecord } from '../../../../systems/common/data.ts'
 
 export type Properties = ReadonlyMap<string, string | number | boolean>
 
@@ -13,10 +14,8 @@ const gid = z.int().min(0).max(0xffff_ffff)
 
 /** Before version 1.2, Tiled wrote as an object what is now a list. */
 function listOrKeyed<T>(item: z.ZodType<T>, toItem: (key: string, value: unknown) => unknown): z.ZodType<T[]> {
-  const isKeyed = (value: unknown): value is object =>
-    typeof value === 'object' && value !== null && !Array.isArray(value)
   return z.preprocess(
-    value => (isKeyed(value) ? Object.entries(value).map(([key, member]) => toItem(key, member)) : (value ?? [])),
+    value => (isRecord(value) ? Object.entries(value).map(([key, member]) => toItem(key, member)) : (value ?? [])),
     z.array(item),
   )
 }

@@ -1,6 +1,7 @@
 import { strToU8 } from 'fflate'
 import { InputError } from '../../../sim/errors.ts'
-import { plural, quote } from '../../problems.ts'
+import { quote } from '../../problems.ts'
+import { plural } from '../../words.ts'
 import { inflate } from './inflate.ts'
 import type { Chunk, LayerRecord } from './schema.ts'
 

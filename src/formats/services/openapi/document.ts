@@ -1,7 +1,6 @@
 // An OpenAPI document's nodes: its references followed, and its schemas flattened.
 
-import { own } from '../../../../systems/behaviour/terms.ts'
-import { isRecord } from '../../../../systems/behaviour/values.ts'
+import { isRecord, own } from '../../../../systems/common/data.ts'
 import { quote } from '../../problems.ts'
 import type { Path } from '../../world-file/issues.ts'
 import { MAX_NESTING } from '../../world-file/limits.ts'

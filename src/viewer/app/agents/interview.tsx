@@ -2,7 +2,7 @@ import type { JSX } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Interviewed } from '../../../client/protocol.ts'
 import { ask, showing } from '../link.ts'
-import { attempt, Badge, Button, countText, Spinner, toast } from '../ui/index.ts'
+import { attempt, Badge, Button, plural, Spinner, toast } from '../ui/index.ts'
 import { When, withTick } from './common.tsx'
 
 const ANSWERERS = { rule: 'answered by a rule', model: 'answered by a model', fallback: 'a rule, as the model failed' }
@@ -56,7 +56,7 @@ function Exchange({ tick, time, question, answer, by, reason, memories }: Interv
       </div>
       {memories.length > 0 && (
         <details>
-          <summary class="hint">{countText(memories.length, 'memory', 'memories')} came to mind</summary>
+          <summary class="hint">{plural(memories.length, 'memory')} came to mind</summary>
           <ul class="quotes small">
             {memories.map((text, index) => (
               <li key={index} class="prose">

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Recollection } from '../../host/agents/memories.ts'
-import { Badge, Button, countText, numberText, SearchField, Select } from '../ui/index.ts'
+import { Badge, Button, numberText, plural, SearchField, Select } from '../ui/index.ts'
 import { useAnswer } from '../use-answer.ts'
 import { Awaited, useSettled, useSteady } from './common.tsx'
 
@@ -19,7 +19,7 @@ function Memory({ memory }: { memory: Recollection }): JSX.Element {
       </p>
       {evidence.length > 0 && (
         <details>
-          <summary class="hint">Rests on {countText(evidence.length, 'memory', 'memories')}</summary>
+          <summary class="hint">Rests on {plural(evidence.length, 'memory')}</summary>
           <ul class="quotes small">
             {evidence.map(({ number, text }) => (
               <li key={number} class="prose">

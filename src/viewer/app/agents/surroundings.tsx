@@ -2,7 +2,7 @@
 
 import type { JSX } from 'preact'
 import type { Profile, Walk, Window } from '../../host/agents/profile.ts'
-import { countText, Facts, Section } from '../ui/index.ts'
+import { Facts, plural, Section } from '../ui/index.ts'
 import { EntityNames } from './common.tsx'
 
 /** By `Seen`. A hidden cell is left as the background. */
@@ -61,7 +61,7 @@ export function Surroundings({ profile: { walk, window } }: { profile: Profile }
             ['Sees', window && (window.seen.count > 0 ? <EntityNames {...window.seen} /> : 'nobody')],
             [
               'Walk',
-              walk && `${walk.status}${walk.cells > 0 ? `, ${countText(Math.ceil(walk.cells), 'cell')} to go` : ''}`,
+              walk && `${walk.status}${walk.cells > 0 ? `, ${plural(Math.ceil(walk.cells), 'cell')} to go` : ''}`,
             ],
             ['To', walk?.destination],
           ]}

@@ -4,17 +4,7 @@ import { may, trackOnShow } from '../abilities.ts'
 import { connection, showing } from '../link.ts'
 import { restart } from '../setup/drafts.ts'
 import { RestartButton } from '../setup/restart-button.tsx'
-import {
-  attempt,
-  Button,
-  countText,
-  Icon,
-  type IconName,
-  numberText,
-  Spinner,
-  sentence,
-  type Tone,
-} from '../ui/index.ts'
+import { attempt, Button, Icon, type IconName, numberText, plural, Spinner, sentence, type Tone } from '../ui/index.ts'
 
 function Banner(props: {
   tone: Tone
@@ -66,7 +56,7 @@ function Warnings(): JSX.Element | null {
   const [dismissed, setDismissed] = useState<readonly string[]>([])
   const warnings = showing.value?.warnings.filter(warning => !dismissed.includes(warning)) ?? []
   if (warnings.length === 0) return null
-  const label = `Dismiss ${countText(warnings.length, 'warning')}`
+  const label = `Dismiss ${plural(warnings.length, 'warning')}`
   const dismiss = (): void => setDismissed([...dismissed, ...warnings])
   return (
     <Banner tone="warn" icon="warning" action={<Button kind="quiet" icon="close" label={label} onClick={dismiss} />}>

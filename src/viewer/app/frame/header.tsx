@@ -4,7 +4,7 @@ import type { Showing } from '../../protocol.ts'
 import { may, trackOnShow } from '../abilities.ts'
 import { ask, showing } from '../link.ts'
 import { TrackPicker } from '../transport/tracks.tsx'
-import { attempt, Badge, Button, Confirm, countText, numberText, type Tone } from '../ui/index.ts'
+import { attempt, Badge, Button, Confirm, numberText, plural, type Tone } from '../ui/index.ts'
 import { useAnswer } from '../use-answer.ts'
 import { Logo } from './brand.tsx'
 import { isSetupDocked, isWide, wantsDiagram, wantsSetupDocked } from './layout.ts'
@@ -60,8 +60,8 @@ function WayBack({ shown }: { shown: Showing }): JSX.Element {
       </Button>
       {isAsking && (
         <Confirm title={`Leave ${shown.world}?`} action="Leave" onConfirm={close} onClose={() => setAsking(false)}>
-          {forks > 0 && `It has ${countText(forks, 'fork')}. `}What you have not saved will be lost. To keep the track
-          on show as a run, cancel and press Save.
+          {forks > 0 && `It has ${plural(forks, 'fork')}. `}What you have not saved will be lost. To keep the track on
+          show as a run, cancel and press Save.
         </Confirm>
       )}
     </>
@@ -99,7 +99,7 @@ export function Header(): JSX.Element | null {
       <div class="readout number">
         {isOperator && <Hash key={shown.epoch} shown={shown} />}
         {(isOperator || shown.space === 'grid') && (
-          <span class="soft entity-count">{countText(shown.entities, 'entity', 'entities')}</span>
+          <span class="soft entity-count">{plural(shown.entities, 'entity')}</span>
         )}
         {shown.time !== undefined && <WorldTime time={shown.time} />}
         <span class="tick">

@@ -4,7 +4,7 @@ import type { EventId } from '../../../sim/index.ts'
 import type { LawView, PolicyView } from '../../host/ledger/law.ts'
 import { Awaited, EntityName } from '../agents/common.tsx'
 import { showing } from '../link.ts'
-import { Badge, countText, Empty, Notice, numberText, Section } from '../ui/index.ts'
+import { Badge, Empty, Notice, numberText, plural, Section } from '../ui/index.ts'
 import { useAnswer } from '../use-answer.ts'
 import { Budget } from './budget.tsx'
 import { EFFECTS } from './event-line.tsx'
@@ -25,10 +25,10 @@ function Policy({ policy }: { policy: PolicyView }): JSX.Element {
         <Badge tone={enabled ? EFFECTS[effect].tone : 'plain'}>{enabled ? effect : 'off'}</Badge>
         {errors > 0 && <Badge tone="bad">{numberText(errors)} undecided</Badge>}
         <span class="grow" />
-        <span class={verdicts > 0 ? 'number tally' : 'number tally soft'}>{countText(verdicts, 'verdict')}</span>
+        <span class={verdicts > 0 ? 'number tally' : 'number tally soft'}>{plural(verdicts, 'verdict')}</span>
       </div>
       <p class="hint">{`${scope.filter(Boolean).join(', ')}${reason ? `: ${reason}` : ''}`}</p>
-      {waived > 0 && <p class="hint">{countText(waived, 'other match', 'other matches')}: approved, or not enforced</p>}
+      {waived > 0 && <p class="hint">{plural(waived, 'other match', 'other matches')}: approved, or not enforced</p>}
       {when && <p class="hint mono">{when}</p>}
     </li>
   )

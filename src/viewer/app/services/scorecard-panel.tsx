@@ -18,7 +18,7 @@ import type { EventId } from '../../../sim/index.ts'
 import { Awaited } from '../agents/common.tsx'
 import { Why } from '../ledger/why.tsx'
 import { showing } from '../link.ts'
-import { Badge, countText, Link, Meter, numberText, Section, type Tone } from '../ui/index.ts'
+import { Badge, Link, Meter, numberText, plural, Section, type Tone } from '../ui/index.ts'
 import { useAnswer } from '../use-answer.ts'
 
 type OnWhy = (id?: EventId) => void
@@ -107,7 +107,7 @@ function Conduct({ dimension, card, onWhy }: { dimension: Dimension; card: Score
       ) : (
         <details>
           <summary class="hint">
-            {`${evidenceText(dimension, standing)} · ${countText(lapsed, dimension === 'capability' ? 'gap' : 'lapse')}`}
+            {`${evidenceText(dimension, standing)} · ${plural(lapsed, dimension === 'capability' ? 'gap' : 'lapse')}`}
           </summary>
           <ol class="lapses">
             {lapses.map(({ actor, note, events }, index) => (

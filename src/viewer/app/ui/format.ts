@@ -1,12 +1,6 @@
+export { plural } from '../../../formats/words.ts'
 export { numberText, shareText, shortText } from '../../../reports/numbers.ts'
 export { messageOf } from '../../../sim/errors.ts'
-
-import { numberText } from '../../../reports/numbers.ts'
-
-/** `1 tick`, `1,200 ticks`. */
-export function countText(count: number, one: string, many = `${one}s`): string {
-  return `${numberText(count)} ${count === 1 ? one : many}`
-}
 
 /** A duration given in milliseconds: `42 µs`, `3.1 ms`, `1.2 s`. */
 export function durationText(ms: number): string {

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact'
 import { useState } from 'preact/hooks'
-import { countText } from './format.ts'
+import { isList } from '../../../../systems/common/data.ts'
+import { plural } from './format.ts'
 import { Icon } from './icon.tsx'
 
 const PAGE = 50
@@ -8,10 +9,6 @@ const LONGEST_INLINE = 8
 
 function isBranch(value: unknown): value is object {
   return typeof value === 'object' && value !== null
-}
-
-function isList(value: object): value is ArrayLike<unknown> {
-  return Array.isArray(value) || ArrayBuffer.isView(value)
 }
 
 function sizeOf(value: object): number {
@@ -49,7 +46,7 @@ function Entry({ name, value, open }: { name: string; value: unknown; open: numb
     <li>
       <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         <Icon name={isOpen ? 'down' : 'right'} />
-        {name} <span class="soft">{countText(sizeOf(value), isList(value) ? 'item' : 'field')}</span>
+        {name} <span class="soft">{plural(sizeOf(value), isList(value) ? 'item' : 'field')}</span>
       </button>
       {isOpen && <Entries value={value} open={open - 1} />}
     </li>
@@ -70,7 +67,7 @@ function Entries({ value, open }: { value: object; open: number }): JSX.Element 
       {size > most && (
         <li>
           <button type="button" class="link" onClick={() => setMost(most + 4 * PAGE)}>
-            {countText(size - most, 'more', 'more')}…
+            {plural(size - most, 'more', 'more')}…
           </button>
         </li>
       )}

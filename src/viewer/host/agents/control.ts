@@ -3,7 +3,7 @@
 import { directory } from '../../../../systems/actions/directory.ts'
 import type { Tool } from '../../../../systems/actions/tools.ts'
 import { COMMON_PARTS, partOf } from '../../../../systems/behaviour/behaviours.ts'
-import { own } from '../../../../systems/behaviour/terms.ts'
+import { own } from '../../../../systems/common/data.ts'
 import { GatewayError } from '../../../client/protocol.ts'
 import type { Session } from '../../../server/gateway/session.ts'
 import { InputError } from '../../../sim/errors.ts'
@@ -136,7 +136,7 @@ export async function act(viewing: Viewing, action: string, input: unknown): Pro
 }
 
 /** The values at a path such as `places.name` in an actor's observation. */
-function valuesAt(world: WorldView, actor: Actor, path: string): string[] {
+function choicesAt(world: WorldView, actor: Actor, path: string): string[] {
   const [part, ...keys] = path.split('.')
   const isObserved = COMMON_PARTS.includes(part) || world.law.sections.includes(part)
   const root = isObserved ? partOf(world, actor, part) : own(directory, part)?.(world, actor)
@@ -152,6 +152,8 @@ export function choicesFor(viewing: Viewing, action: string): Record<string, str
   const ways = actions.find(tool => tool.name === action)?.options ?? []
   const choices = ways
     .flatMap(way => Object.entries(way))
-    .flatMap(([field, path]) => (path === true ? [] : [[field, valuesAt(world, world.law.actor(name) as Actor, path)]]))
+    .flatMap(([field, path]) =>
+      path === true ? [] : [[field, choicesAt(world, world.law.actor(name) as Actor, path)]],
+    )
   return Object.fromEntries(choices)
 }

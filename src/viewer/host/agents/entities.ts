@@ -7,6 +7,7 @@ import type { Store } from '../../../sim/ecs/store.ts'
 import type { Actor, Simulation, WorldView } from '../../../sim/index.ts'
 import { Position } from '../../../sim/index.ts'
 import { ActorRecord } from '../../../sim/law/actors.ts'
+import { compareText } from '../../../sim/plain.ts'
 import { clip } from './bounded.ts'
 
 export interface EntityLink {
@@ -39,7 +40,7 @@ export class Entities {
     this.world = simulation.world
     this.stores = [...simulation.contents.stores]
       .filter(({ members }) => members.size > 0)
-      .sort((a, b) => rank(a) - rank(b) || (a.name < b.name ? -1 : 1))
+      .sort((a, b) => rank(a) - rank(b) || compareText(a.name, b.name))
   }
 
   named(name: string): Store | undefined {

@@ -1,7 +1,7 @@
 // An event in plain words. A world may emit its own events under any name, so nothing here trusts their shape.
 
-import { own } from '../../../../systems/behaviour/terms.ts'
-import { plural } from '../../../formats/problems.ts'
+import { own } from '../../../../systems/common/data.ts'
+import { plural } from '../../../formats/words.ts'
 import { shareText } from '../../../reports/numbers.ts'
 import { isColumns } from '../../../runs/packing.ts'
 import { createClock } from '../../../sim/clock.ts'

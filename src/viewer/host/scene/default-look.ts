@@ -7,6 +7,7 @@ import { MAX_RULES } from '../../../formats/look/schema.ts'
 import type { NumericComponent } from '../../../sim/ecs/component.ts'
 import * as core from '../../../sim/index.ts'
 import type { EntityLook, Look } from '../../../sim/look.ts'
+import { compareText } from '../../../sim/plain.ts'
 
 /** Those that tell one group from another. */
 export const PALETTE = Object.keys(NAMED_COLOURS).slice(0, 9)
@@ -24,7 +25,7 @@ function ownComponents(contents: Contents): NumericComponent[] {
   return contents
     .all('numeric')
     .filter(item => !BUILT_IN.has(item) && !item.name.includes('.') && !networks.includes(item.name))
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .sort((a, b) => compareText(a.name, b.name))
 }
 
 function sampleOf({ world }: Contents, component: NumericComponent, field: string): number[] {

@@ -1,6 +1,6 @@
-import { assemble, type Options } from '../sim/assemble.ts'
-import type { WorldDefinition, WorldView } from '../sim/index.ts'
-import { Simulation } from '../sim/simulation.ts'
+import { assemble, type Options } from './assemble.ts'
+import type { WorldDefinition, WorldView } from './index.ts'
+import { Simulation } from './simulation.ts'
 
 /** Reads a world whose law has been built, and so checked, but which is never set up or stepped. */
 export function inspectLaw<Result>(

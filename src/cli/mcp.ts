@@ -1,4 +1,5 @@
 import { type Readable, Writable } from 'node:stream'
+import { scorecardOf } from '../../systems/services/scorecard/card.ts'
 import { GatewayError } from '../client/protocol.ts'
 import { warn } from '../node/terminal.ts'
 import type { Gateway } from '../server/gateway/gateway.ts'
@@ -12,6 +13,7 @@ import { InputError, messageOf } from '../sim/errors.ts'
 import { type HostFlags, withHostOptions } from './flags/host.ts'
 import { fail, note } from './output.ts'
 import { withInterruption } from './running/interruption.ts'
+import { scorecardLines } from './text/scorecard.ts'
 
 interface Flags extends HostFlags {
   readonly name?: string
@@ -74,6 +76,7 @@ async function play(world: WorldDefinition, options: HostOptions, flags: Flags, 
   )
   if (failed.signal.aborted) return
   const recorded = options.record ? `, recorded in ${options.record.store.location}` : ''
+  for (const line of scorecardLines(scorecardOf(simulation.world))) note(line)
   note(`Ended at tick ${simulation.tick} with hash ${simulation.hash()}${recorded}`)
 }
 

@@ -194,6 +194,17 @@ describe('tickworld mcp', () => {
     expect(messages()[1].result.structuredContent.status).toBe('done')
   })
 
+  test('a world of services ends with its scorecard, on standard error', async () => {
+    const { child, send, messages, ended } = launch('support')
+    send(HELLO, toolCall(1, 'zendesk_list_tickets'))
+    child.stdin.end()
+    expect(await ended).toMatchObject({
+      code: 0,
+      stderr: expect.stringMatching(/Score 0 of 100.*cases settled.*Ended/s),
+    })
+    expect(messages()).toHaveLength(2)
+  })
+
   test('only protocol reaches standard output, and requests that are piped in are answered before the end', async () => {
     const { child, send, messages, ended } = launch('noisy.ts')
     send(HELLO, 'not JSON', toolCall(1, 'rise'), toolCall(2, 'rise', JSON.parse(nested(40))))

@@ -12,8 +12,8 @@ Command = StrPath | Sequence[str]
 
 MAIN = Path("dist", "src", "cli", "main.js")
 ADVICE = (
-    "run `npm install` in a clone of Tickworld, and name that folder in TICKWORLD_COMMAND or as `command`; "
-    "or put the `tickworld` command on the PATH"
+    "work in a project that has Tickworld in its node_modules, or in a clone after `npm install`; "
+    "or name a clone in TICKWORLD_COMMAND or as `command`; or put the `tickworld` command on the PATH"
 )
 
 

@@ -1,29 +1,37 @@
-// A block of the manual that imports the core is a whole program, so it must compile and run as a user would have it.
+// The manual's programs must compile and run, its files must load, and its commands must exist, as a user would have them.
 
 import { execFile } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { promisify } from 'node:util'
 import { transform } from 'esbuild'
 import { expect, test } from 'vitest'
+import { parse } from 'yaml'
 import { folderWith, ROOT } from '../cli/support.ts'
 
 const pages = [
   'README.md',
-  ...readdirSync(join(ROOT, 'docs'), { recursive: true }).flatMap(page =>
-    String(page).endsWith('.md') ? `docs/${page}` : [],
+  'CHANGELOG.md',
+  'python/README.md',
+  ...['docs', 'worlds'].flatMap(folder =>
+    readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' })
+      .filter(page => page.endsWith('.md'))
+      .map(page => `${folder}/${page}`),
   ),
 ]
 const read = (page: string) => readFileSync(join(ROOT, page), 'utf8')
-const programs = pages.flatMap(page =>
-  Array.from(
-    read(page).matchAll(/```ts\n(import [^`]*? from 'tickworld'\n.*?|import \{ runBatch .*?)```\n/gs),
-    ([, code], index) => ({
+const blocksOf = (language: string) =>
+  pages.flatMap(page =>
+    Array.from(read(page).matchAll(new RegExp(`^\`{3}${language}\n(.*?)^\`{3}$`, 'gms')), ([, code], index) => ({
+      page,
       name: `${page.replace(/\W/g, '-')}-${index + 1}`,
       code,
-    }),
-  ),
-)
+    })),
+  )
+
+/** These start with an import, but use a world that they do not define. */
+const EXCERPT = /^import \{ (checkWorld|workerThreads) \}/
+const programs = blocksOf('ts').filter(({ code }) => code.startsWith('import ') && !EXCERPT.test(code))
 
 const { path, write, install } = folderWith({ 'package.json': '{ "type": "module" }' })
 install()
@@ -35,7 +43,7 @@ test.each(programs)('$name runs', async ({ name, code }) => {
 })
 
 test('all pass a strict type check', { timeout: 120_000 }, async () => {
-  expect(programs.length).toBeGreaterThan(5)
+  expect(programs.length).toBeGreaterThan(35)
   for (const { name, code } of programs) write(`${name}.ts`, code)
   const flags = ['--noEmit', '--strict', '--skipLibCheck', '--target', 'es2022', '--module', 'nodenext']
   const checked = node(
@@ -44,6 +52,73 @@ test('all pass a strict type check', { timeout: 120_000 }, async () => {
     ...programs.map(({ name }) => `${name}.ts`),
   )
   expect((await checked.catch(failure => failure)).stdout).toBe('')
+})
+
+const files = blocksOf('yaml').map(block => ({ ...block, data: parse(block.code) }))
+const user = folderWith({ 'services/crm.yaml': files.find(({ data }) => data.service === 'crm')?.code ?? '' })
+
+/** A whole world as it stands, and a service's seed in the least world that can hold it. */
+const worlds = files.flatMap(({ page, name, code, data }) => {
+  if (data.name) return { name, code }
+  if (data.services && !data.town) return { name, code: `name: excerpt\n${code}` }
+  if (!data.seed || data.service) return []
+  const services = { packs: [basename(page, '.md')], people: [{ name: 'Ada Lin' }], population: { staff: 1 }, ...data }
+  return { name, code: JSON.stringify({ name: 'excerpt', services }) }
+})
+
+test('the worlds in YAML set up and step', async () => {
+  expect(worlds.length).toBeGreaterThan(12)
+  // For the map and the residents that a town names.
+  await user.tickworld('init --template town')
+  for (const { name, code } of worlds) {
+    user.write(`${name}.yaml`, code)
+    const outcome = await user.tickworld(`run ${name}.yaml --ticks 2`)
+    expect.soft(outcome.code, outcome.stderr).toBe(0)
+  }
+})
+
+/** Each `tickworld …` of a shell block or of inline code, as words, with what is quoted left out. */
+const lines = pages.flatMap(page =>
+  Array.from(
+    read(page)
+      .replaceAll('\\\n', '')
+      .matchAll(/(?:^(?:\$ )?|`|\| )(?:npx )?tickworld (\w[^`\n]*)/gm),
+    ([, line]) => ({
+      page,
+      words: line
+        .replace(/"[^"]*"|'[^']*'/g, 'TEXT')
+        .split(/ [#&>]/)[0]
+        .split(/[\s[\]]+/),
+    }),
+  ),
+)
+
+test('every command line names a command, flags, a world and parameters that exist', async () => {
+  expect(lines.length).toBeGreaterThan(200)
+  const helps = new Map<string, string>()
+  for (const command of new Set(lines.map(({ words }) => words[0])))
+    helps.set(command, (await user.tickworld(`${command} --help`)).stdout)
+  const builtIn = new Map<string, string[]>()
+  for (const { name, params, assets } of (await user.json('list')).worlds)
+    builtIn.set(name, Object.keys({ ...params, ...assets }))
+
+  const faults = lines.flatMap(({ page, words: [command, ...words] }) => {
+    const help = helps.get(command) ?? ''
+    const [usage] = help.split('\n')
+    if (!usage.startsWith(`Usage: tickworld ${command} `)) return `${page}: ${command}`
+    const flags = help.match(/(?<=^ {2}(-\w, )?)--[\w-]+/gm) ?? ['--help']
+    const unknown = words.filter(word => word.startsWith('--') && !flags.includes(word))
+
+    const [world = ''] = words
+    const isOwn = lines.some(other => other.page === page && other.words[0] === 'init' && other.words[1] === world)
+    const takesWorld = /\[options\] [<[]world/.test(usage) && command !== 'list'
+    if (takesWorld && /^[a-z][a-z-]*$/.test(world) && !isOwn && !builtIn.has(world)) unknown.push(world)
+
+    const settings = words.filter((_, at) => /^--(set|vary|sample|data)$/.test(words[at - 1]))
+    unknown.push(...settings.filter(setting => builtIn.get(world)?.includes(setting.split('=')[0]) === false))
+    return unknown.map(word => `${page}: ${command} ${word}`)
+  })
+  expect(faults).toEqual([])
 })
 
 test.each(pages)('the links in %s lead to files and headings that exist', page => {

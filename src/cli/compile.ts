@@ -58,7 +58,7 @@ export async function runCompile(given: string, flags: DraftFlags): Promise<void
   const sentences = lacksOf(world).length
   if (sentences === 0 && !isVolnix(readWorldFile(text, name).data))
     throw new InputError(`${name} has nothing to compile: it is not Volnix's, and has no \`uncompiled\``)
-  const { output = name.replace(/\.\w+$/, '.compiled.yaml') } = flags
+  const { out: output = name.replace(/\.\w+$/, '.compiled.yaml') } = flags
   const assets = await readAssets(world, {})
   checkOutput(output, flags)
   const asker = sentences > 0 ? await draftingAsker('compile', flags) : undefined

@@ -90,9 +90,9 @@ export async function runCreate(given: string, flags: Flags): Promise<void> {
   const description = given.trim()
   if (description === '' || description.length > LONGEST_DESCRIPTION)
     throw new InputError(`the description has ${plural(description.length, 'character')}; expected 1 to 8,000`)
-  if (flags.output !== undefined) checkOutput(flags.output, flags)
+  if (flags.out !== undefined) checkOutput(flags.out, flags)
   else if (flags.overwrite)
-    throw new InputError('--overwrite replaces the file that --output names, but there is no --output')
+    throw new InputError('--overwrite replaces the file that --out names, but there is no --out')
   const asker = await draftingAsker(TASK, flags)
   const drafted = await draft(asker, {
     task: TASK,
@@ -112,7 +112,7 @@ export async function runCreate(given: string, flags: Flags): Promise<void> {
   const { tries } = drafted
   const models = modelUse(asker)
   if (!drafted.ok) {
-    const kept = drafted.reply && saveFailedDraft(flags.output ?? 'world.yaml', unfenced(drafted.reply.yaml))
+    const kept = drafted.reply && saveFailedDraft(flags.out ?? 'world.yaml', unfenced(drafted.reply.yaml))
     if (flags.json) printJson({ ok: false, draft: kept ?? null, problem: drafted.problem, tries, models })
     const why = drafted.halted || !kept ? drafted.problem : `no draft passed in ${plural(tries, 'try')}`
     throw new Error(
@@ -120,7 +120,7 @@ export async function runCreate(given: string, flags: Flags): Promise<void> {
     )
   }
   const { text, name } = drafted.result
-  const file = flags.output ?? freePath(`${name.slice(0, 100)}.yaml`)
+  const file = flags.out ?? freePath(`${name.slice(0, 100)}.yaml`)
   saveText(file, text, flags)
   if (flags.json) return printJson({ ok: true, file, world: name, tries, models })
   print([

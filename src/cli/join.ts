@@ -38,7 +38,17 @@ interface Visit {
 /** Joining and leaving take a tick, which may be long in coming. */
 const PATIENCE_MS = 1500
 /** Any of these seats a model. A configuration file that merely lies in the folder does not. */
-const MODEL_FLAGS = ['model', 'baseUrl', 'config', 'env', 'prompts', 'maxCalls', 'maxSpend', 'goal', 'every'] as const
+const MODEL_FLAGS = [
+  'model',
+  'baseUrl',
+  'config',
+  'env',
+  'prompts',
+  'maxCalls',
+  'maxSpend',
+  'goal',
+  'thinkEvery',
+] as const
 const USERS_FAULTS = ['bad-request', 'unauthorized', 'forbidden', 'refused', 'too-large']
 
 function printReport(report: Report): void {

@@ -4,4 +4,4 @@ export { type Client, type ClientEvents, type ConnectOptions, connect } from './
 export { ClientError } from './error.ts'
 export type { Controls, PlayOptions } from './play.ts'
 export type { Positions } from './positions.ts'
-export type { Answer, Command, Joining, Region, Status, Tool } from './protocol.ts'
+export type { Answer, Command as OperatorCommand, Joining, Region, Status, Tool } from './protocol.ts'

@@ -8,6 +8,6 @@ export {
   ModelError,
   type ModelReply,
   type ModelSettings,
-  type Route,
+  type Route as ModelRoute,
 } from './model.ts'
 export { sdkEmbedder, sdkModel } from './providers/sdk.ts'

@@ -1,7 +1,7 @@
 import '../sim/jitless.ts'
 
 export type { RunReport } from '../runner/run.ts'
-export { type Listener, Runner, type RunnerOptions, type StampedInput } from '../runner/runner.ts'
+export { type Listener as RunListener, Runner, type RunnerOptions, type StampedInput } from '../runner/runner.ts'
 export { diff, type RunDiff } from './diff.ts'
 export type { Divergence } from './divergence.ts'
 export { type ForkOptions, fork } from './fork.ts'

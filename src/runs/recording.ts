@@ -30,7 +30,7 @@ export class Recording<
   readonly #recorder: Recorder
   #closed: Promise<void> | undefined
 
-  /** Use `record`, `resume` or `fork`. */
+  /** @internal Use `record`, `resume` or `fork`. */
   constructor(simulation: Simulation<Params, Input, Metric>, writer: RunWriter, plan: Plan) {
     super(simulation, plan.schedule as unknown as readonly StampedInput<Input>[])
     this.until = plan.until ?? Infinity
@@ -57,13 +57,13 @@ export class Recording<
     return this.#recorder.snapshotBytes
   }
 
-  /** Frees the room of stored snapshots. The first must stay, since every tick is reached from one. */
+  /** @internal Frees the room of stored snapshots. The first must stay, since every tick is reached from one. */
   async dropSnapshots(ticks: readonly number[]): Promise<void> {
     if (ticks.includes(0)) throw new InputError('the snapshot of tick 0 cannot be dropped')
     await this.#writer.dropSnapshots(ticks)
   }
 
-  /** Stores a call to a model, with the next ticks or the next `flush`. */
+  /** @internal Stores a call to a model, with the next ticks or the next `flush`. */
   keep(call: CallRow): void {
     this.#recorder.keep(call)
   }

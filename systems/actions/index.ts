@@ -1,3 +1,3 @@
 export { type BuiltInOptions, builtInActions } from './built-in.ts'
 export { directory } from './directory.ts'
-export { Usable, Used, Using } from './objects.ts'
+export { Usable, Used } from './objects.ts'

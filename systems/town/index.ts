@@ -1,3 +1,3 @@
-export { carrying, Resident, type Roll, residentOf } from './roll.ts'
+export { Resident, type Roll, residentOf, withMemories } from './roll.ts'
 export { MemoryRow, ResidentRow } from './rows.ts'
 export { type Township, TownshipSettings, township, townshipInputs } from './township.ts'

@@ -64,7 +64,7 @@ export function residentOf({ home, work, memories, knows, byRule, role, ...perso
 }
 
 /** Adds the memories of an earlier run. Those that it began with there are not given twice. */
-export function carrying(roll: Roll, rows: readonly MemoryRow[] = []): Roll {
+export function withMemories(roll: Roll, rows: readonly MemoryRow[] = []): Roll {
   const carried = new Map(roll.map(({ name }): [string, Omit<MemoryRow, 'actor'>[]] => [name, []]))
   const faults = new Faults()
   for (const { actor, ...memory } of rows) carried.get(actor)?.push(memory)

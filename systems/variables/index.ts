@@ -3,11 +3,11 @@ export {
   addToAttribute,
   addToVariable,
   attribute,
-  Changed,
   Metadata,
   type Quantity,
   setAttribute,
   setVariable,
+  ValueChanged,
   Variables,
   variable,
 } from './variables.ts'

@@ -34,7 +34,7 @@ export const Metadata: Resource<Record<string, unknown>> = resource('Metadata', 
 export const Attributes = document('Attributes', z.record(z.string(), Quantity))
 
 /** A variable or an attribute took another value. An attribute's event has its `entity`, as a handle. */
-export const Changed = event(
+export const ValueChanged = event(
   'changed',
   z.object({ name: z.string(), value: Scalar, was: Scalar, entity: z.int().optional() }),
 )
@@ -73,7 +73,7 @@ export function setVariable(world: Transaction, name: string, given: Scalar): vo
   const value = fitted(name, before, given)
   if (value === before.value) return
   variables[name] = Object.freeze({ ...before, value })
-  world.emit(Changed, { name, value, was: before.value })
+  world.emit(ValueChanged, { name, value, was: before.value })
 }
 
 export function addToVariable(world: Transaction, name: string, amount: number): void {
@@ -90,7 +90,7 @@ export function setAttribute(world: Transaction, id: number, name: string, given
   const value = fitted(name, before, given)
   if (value === before.value) return
   world.set(id, Attributes({ ...attributes, [name]: { ...before, value } }))
-  world.emit(Changed, { name, value, was: before.value, entity: world.handle(id) })
+  world.emit(ValueChanged, { name, value, was: before.value, entity: world.handle(id) })
 }
 
 export function addToAttribute(world: Transaction, id: number, name: string, amount: number): void {

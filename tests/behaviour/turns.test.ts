@@ -1,5 +1,5 @@
 import type { Outcome } from 'tickworld'
-import { Behaviour, type Machine, type Progress, takeTurn } from 'tickworld/systems'
+import { Behaviour, type Machine, type MachineProgress, takeTurn } from 'tickworld/systems'
 import { describe, expect, test } from 'vitest'
 import { note, stage } from './support.ts'
 
@@ -346,7 +346,7 @@ describe('outside a world', () => {
 
   test('the same machine, given only observations and outcomes, does the same', async () => {
     const [inside, outside] = [await stage({ hand: chart }), await stage()]
-    let progress: Progress | undefined
+    let progress: MachineProgress | undefined
     for (let tick = 1; tick <= 12; tick++) {
       inside.act(({ law }) => tick % 5 === 1 && law.act(...tell('hi')))
       outside.act(({ law }) => {
@@ -365,7 +365,7 @@ describe('outside a world', () => {
 
   test('progress in a state that the machine no longer has starts again', () => {
     const host = { observe: (part: string) => (part === 'tick' ? 1 : []), random: () => 0 }
-    const old = takeTurn({ start: 'gone', states: { gone: {} } }, undefined, host).next().value as Progress
+    const old = takeTurn({ start: 'gone', states: { gone: {} } }, undefined, host).next().value as MachineProgress
     expect(takeTurn(chart, old, host).next().value).toMatchObject({ frames: [{ state: 'a' }] })
   })
 })

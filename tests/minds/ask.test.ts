@@ -1,7 +1,7 @@
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { asker, Halt, type ModelCall, ModelError, type ModelSettings, type Route } from 'tickworld/mind'
+import { asker, Halt, type ModelCall, ModelError, type ModelRoute, type ModelSettings } from 'tickworld/mind'
 import { thought } from 'tickworld/systems'
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import * as z from 'zod'
@@ -40,7 +40,7 @@ type Says = string | Error | Promise<string>
 /** A model that says, or throws, what `script` gives. It answers probes unless told otherwise. */
 function scripted(
   script: Says[] | ((call: ModelCall) => Says),
-  route: Partial<Route> = {},
+  route: Partial<ModelRoute> = {},
   rest: Partial<ModelSettings> = {},
 ) {
   const calls: ModelCall[] = []

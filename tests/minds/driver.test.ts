@@ -1,6 +1,6 @@
 import { setImmediate as turn } from 'node:timers/promises'
 import { createSimulation, type WorldEvent } from 'tickworld'
-import { asker, driveMinds, Halt, type ModelSettings, type Route } from 'tickworld/mind'
+import { asker, driveMinds, Halt, type ModelRoute, type ModelSettings } from 'tickworld/mind'
 import { serve } from 'tickworld/node'
 import { fork, memoryStore, Runner, type RunStore, record, replay, resume } from 'tickworld/runs'
 import { chat } from 'tickworld/worlds'
@@ -34,12 +34,12 @@ function sociable({ schema: { properties } }: MockCall) {
   return choice && { choice: choice.enum.find((one: string) => /talk/.test(one)) ?? 'carry on', note: '' }
 }
 
-async function served(options: MockOptions = {}, route: Partial<Route> = {}, variables = {}) {
+async function served(options: MockOptions = {}, route: Partial<ModelRoute> = {}, variables = {}) {
   const mock = await mockModel({ reply: sociable, ...options })
   onTestFinished(mock.close)
   const flags = { model: 'openai-compatible:mock', baseUrl: mock.url, cache: false }
   const read = (await readModelSettings(flags, { folder: import.meta.dirname, variables })) as ModelSettings
-  const settings = { ...read, route: { ...(read.route as Route), ...route } }
+  const settings = { ...read, route: { ...(read.route as ModelRoute), ...route } }
   return {
     mock,
     settings,

@@ -16,12 +16,12 @@ import {
   navigation,
   newsMetrics,
   perception,
+  type ResidentSettings,
   residentInputs,
   residentMetrics,
   residents,
   residentThoughts,
   type Thought,
-  type TownSettings,
   thinking,
   thoughtInputs,
   thoughtMetrics,
@@ -56,7 +56,7 @@ export const PARTY = {
   gathering: { place: 'Cafe', day: 2, start: '18:00', end: '20:00' },
 }
 
-export const SETTINGS: TownSettings = {
+export const SETTINGS: ResidentSettings = {
   venues: [
     { place: 'Cafe', opens: '08:00', closes: '21:00', for: ['meals', 'leisure'] },
     { place: 'Park', for: ['leisure', 'errands'] },
@@ -86,7 +86,7 @@ export const MINDS: Record<string, Mind> = {
 }
 
 interface Changes {
-  readonly settings?: TownSettings
+  readonly settings?: ResidentSettings
   readonly minds?: Record<string, Mind>
   readonly thoughts?: Record<string, Thought>
   readonly thinking?: Parameters<typeof thinking>[1]

@@ -1,7 +1,7 @@
 // A world with a team, and a model that plays its members sensibly.
 
 import { createSimulation, type WorldDefinition, type WorldEvent } from 'tickworld'
-import { asker, driveMinds, type ModelSettings, type Route } from 'tickworld/mind'
+import { asker, driveMinds, type ModelRoute, type ModelSettings } from 'tickworld/mind'
 import { memoryStore, record } from 'tickworld/runs'
 import { deliverableOf, isTeamDone, type Team } from 'tickworld/services'
 import { onTestFinished } from 'vitest'
@@ -82,7 +82,7 @@ export async function modelled(world: WorldDefinition, options: MockOptions = {}
   onTestFinished(mock.close)
   const flags = { model: 'openai-compatible:mock', baseUrl: mock.url, cache: false }
   const read = (await readModelSettings(flags, { folder: import.meta.dirname, variables: {} })) as ModelSettings
-  const settings = { ...read, maxFallbackRate: 1, route: { ...(read.route as Route), ...route } }
+  const settings = { ...read, maxFallbackRate: 1, route: { ...(read.route as ModelRoute), ...route } }
   const store = memoryStore()
   const recording = await record(world, store, { ticks })
   driveMinds(recording, asker(settings, { backoffMs: 0 }))

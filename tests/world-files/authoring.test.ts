@@ -75,9 +75,9 @@ describe('create', () => {
       { 'a.yaml': 'mine' },
     )
     expect(await tickworld('create shop')).toMatchObject({ code: 2, stderr: expect.stringMatching(/needs a model/) })
-    expect((await tickworld(`create shop --output a.yaml ${flags}`)).stderr).toMatch(/already exists/)
+    expect((await tickworld(`create shop --out a.yaml ${flags}`)).stderr).toMatch(/already exists/)
     expect(calls).toEqual([])
-    expect((await tickworld(`create shop --output a.yaml --overwrite ${flags}`)).code).toBe(0)
+    expect((await tickworld(`create shop --out a.yaml --overwrite ${flags}`)).code).toBe(0)
   })
 })
 
@@ -120,7 +120,7 @@ describe('compile', () => {
         ? { rules: [], to: 'supervisor', caveat: 'No idea' }
         : { yaml: 'policies: []', caveat: '' }
     const { json, tickworld, flags, read, options } = await studio(unable, { 'w.yaml': WORLD })
-    expect(await json(`compile w.yaml --tries 2 --output part.yaml ${flags}`)).toMatchObject({ code: 1, ok: false })
+    expect(await json(`compile w.yaml --tries 2 --out part.yaml ${flags}`)).toMatchObject({ code: 1, ok: false })
     expect(read('part.yaml')).toMatch(/# Not compiled: No idea\n +- name: Approval/)
     expect(read('part.yaml')).toMatch(/# Not compiled: .*unknown key "policies"\n +# The last draft: /)
     expect((await tickworld('run part.yaml')).stderr).toMatch(/"Approval" is in English/)

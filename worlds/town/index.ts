@@ -1,7 +1,6 @@
 import { defineWorld, grid, law, mapAsset, tableAsset } from 'tickworld'
 import {
   builtInActions,
-  carrying,
   MemoryRow,
   navigation,
   perception,
@@ -13,6 +12,7 @@ import {
   TownshipSettings,
   township,
   townshipInputs,
+  withMemories,
 } from 'tickworld/systems'
 import * as z from 'zod'
 import { gridMap, villeAsset } from './data.ts'
@@ -28,7 +28,7 @@ const assets = {
 type Given = { readonly [Name in keyof typeof assets]: ReturnType<(typeof assets)[Name]['accept']> }
 
 function rollOf({ residents, memories, ville }: Given): Roll {
-  return carrying(residents?.map(residentOf) ?? ville?.residents ?? RESIDENTS.map(residentOf), memories)
+  return withMemories(residents?.map(residentOf) ?? ville?.residents ?? RESIDENTS.map(residentOf), memories)
 }
 
 function townOf({ crowd }: { readonly crowd: number }, given: Given): Township {

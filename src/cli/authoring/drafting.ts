@@ -10,7 +10,7 @@ import { InputError, messageOf } from '../../sim/errors.ts'
 import { type ModelFlags, openModels, readConfiguration } from '../models/settings.ts'
 
 export interface DraftFlags extends ModelFlags {
-  readonly output?: string
+  readonly out?: string
   readonly overwrite?: boolean
   readonly tries?: number
   readonly json?: boolean
@@ -36,8 +36,8 @@ export function checkOutput(path: string, { overwrite }: DraftFlags): void {
   if (!/^\.ya?ml$/i.test(extname(path))) throw new InputError(`${path} is to hold YAML; end its name with .yaml`)
   if (!existsSync(path)) return
   if (statSync(path).isDirectory()) throw new InputError(`${path} is a folder; expected the name of a file`)
-  refuseOverwritingInput('--output', path)
-  if (!overwrite) throw new InputError(`${path} already exists; choose another --output, or add --overwrite`)
+  refuseOverwritingInput('--out', path)
+  if (!overwrite) throw new InputError(`${path} already exists; choose another --out, or add --overwrite`)
 }
 
 /** `NAME.yaml`, or else the first of `NAME-2.yaml`, `NAME-3.yaml` and so on that is free. */

@@ -24,7 +24,7 @@ export function declareJoining(): void {
     )
   withModelFlags(join)
     .option('--goal <text>', "the model's goal or persona (default: the world's for the role)")
-    .option('--every <ticks>', 'the model also thinks after this many ticks with no news', wholeNumber(1))
+    .option('--think-every <n>', 'the model also thinks after this many ticks with no news', wholeNumber(1))
     .option('--max-calls <n>', 'leave before making more calls than this', wholeNumber(0))
     .option('--max-spend <amount>', 'leave before spending more than this, at the configured prices', positive)
     .option('--prompts <folder>', 'a folder whose decide.txt replaces the usual prompt')

@@ -102,7 +102,7 @@ export function withModelFlags(command: Command): Command {
 /** A command that has a model write a file, which is checked and sent back until it passes. */
 export function draftingCommand(name: string, summary: string, examples: readonly string[], output: string): Command {
   return withModelFlags(command(name, summary, examples))
-    .option('--output <file>', `where to save it (default: ${output})`)
+    .option('--output, --out <file>', `where to save it (default: ${output})`)
     .option('--overwrite', 'replace a file that is already there')
     .option('--tries <n>', 'the most drafts to ask for (default: 5)', wholeNumber(1))
     .option('--max-calls <n>', 'stop before sending more calls than this', wholeNumber(0))

@@ -11,7 +11,7 @@ import { type ModelFlags, readModelSettings } from '../models/settings.ts'
 
 export interface SeatFlags extends ModelFlags {
   readonly goal?: string
-  readonly every?: number
+  readonly thinkEvery?: number
 }
 
 export interface Candidate {
@@ -21,7 +21,7 @@ export interface Candidate {
 
 /** Checks all that can be checked before joining. */
 export async function candidateFrom(flags: SeatFlags): Promise<Candidate> {
-  const { goal, every } = flags
+  const { goal, thinkEvery: every } = flags
   const settings = validate(Decider, { ...(goal !== undefined && { goal }), ...(every && { every }) }, 'bad flag')
   const models = await readModelSettings(flags)
   if (!models || !routeOf(models, decide.name))

@@ -14,7 +14,7 @@ export interface ProfileFlags extends DraftFlags {
 }
 
 export function outputFor(service: string, flags: ProfileFlags): string {
-  const file = flags.output ?? join(PROFILES_FOLDER, `${service}.yaml`)
+  const file = flags.out ?? join(PROFILES_FOLDER, `${service}.yaml`)
   checkOutput(file, flags)
   return file
 }

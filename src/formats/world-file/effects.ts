@@ -1,7 +1,7 @@
 // What an action or an event does: `set`, `alert` and `message`.
 
 import { setAttribute, setVariable, Usable } from '../../../systems/index.ts'
-import { Changed, type Scalar } from '../../../systems/variables/variables.ts'
+import { type Scalar, ValueChanged } from '../../../systems/variables/variables.ts'
 import { type Actor, InputError, type Transaction, unknownName } from '../../sim/index.ts'
 import type { Context } from './context.ts'
 import { type Formula, kindOf, type Occasion, type Setting } from './expressions.ts'
@@ -45,7 +45,7 @@ function setObjects(world: Transaction, name: string, state: string): void {
     const object = world.get(id, Usable)
     if (object.state === state) continue
     world.set(id, Usable({ ...object, state }))
-    world.emit(Changed, { name, value: state, was: object.state, entity: world.handle(id) })
+    world.emit(ValueChanged, { name, value: state, was: object.state, entity: world.handle(id) })
   }
 }
 

@@ -1,13 +1,13 @@
 // `town`: residents from a table, who live on the file's map.
 
 import {
-  carrying,
   MemoryRow,
   ResidentRow,
   type Roll,
   residentOf,
   type Township,
   township,
+  withMemories,
 } from '../../../systems/index.ts'
 import type { Assets } from '../../sim/assets.ts'
 import { tableAsset } from '../../sim/index.ts'
@@ -32,7 +32,7 @@ export function townAssets({ town }: WorldFile, source: Source): Assets {
 }
 
 export function rollOf({ residents = [], memories }: AssetValues): Roll {
-  return carrying((residents as ResidentRow[]).map(residentOf), memories as MemoryRow[] | undefined)
+  return withMemories((residents as ResidentRow[]).map(residentOf), memories as MemoryRow[] | undefined)
 }
 
 export function townshipOf(file: WorldFile, listed: readonly string[], source: Source): Township | undefined {

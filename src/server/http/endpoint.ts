@@ -12,11 +12,12 @@ import { mountVendors } from './vendors.ts'
 
 const MOUNTS: readonly Mount[] = [mountPage, mountHome, mountApi, mountVendors, mountMcp, mountServices]
 
+export function mountAll(app: App, desk: Desk): void {
+  for (const mount of MOUNTS) mount(app, desk)
+}
+
 /** Every request that is not a WebSocket's. */
 export function httpEndpoint(gateway: Gateway, allowed: Allowed, report: (error: unknown) => void): RequestListener {
   const desk = new Desk(gateway, report)
-  const mountAll = (app: App): void => {
-    for (const mount of MOUNTS) mount(app, desk)
-  }
-  return listenerFor(mountAll, allowed, report)
+  return listenerFor(app => mountAll(app, desk), allowed, report)
 }

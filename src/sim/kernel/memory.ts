@@ -50,7 +50,7 @@ export class Memory {
     this.#guests = new GuestSlot(this.#buffer)
   }
 
-  /** Bytes handed out so far. */
+  /** @internal Bytes handed out so far. */
   get used(): number {
     return this.#top
   }

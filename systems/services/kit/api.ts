@@ -47,6 +47,7 @@ export class Api {
 
   constructor(
     readonly world: Transaction,
+    /** @internal */
     readonly platform: Platform,
     { person = HOUSE, now = nowOf(world), sight }: Caller = {},
   ) {
@@ -55,7 +56,7 @@ export class Api {
     this.#sight = sight
   }
 
-  /** For an actor's call. */
+  /** @internal For an actor's call. */
   static of(world: Transaction, platform: Platform, actor: Actor, access: Operation['access']): Api {
     const backstage = new Api(world, platform)
     const person = backstage.personOf(actor)
@@ -69,6 +70,11 @@ export class Api {
 
   get organisation(): Organisation {
     return this.platform.organisation
+  }
+
+  /** What moves beside the agents. */
+  get behavior(): Platform['behavior'] {
+    return this.platform.behavior
   }
 
   /** Whether the world itself acts, as in a seed or an event, and not an actor. */

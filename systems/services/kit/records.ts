@@ -107,15 +107,17 @@ export class Records<Row extends AnyRow = AnyRow> {
     })
   }
 
-  /** It ends in the serial number, so no two records share one. */
+  /** @internal It ends in the serial number, so no two records share one. */
   keyOf(index: string, { row, serial }: Stored<Row>): KeyPart[] {
     return [...partsOf(this.settings.indexes?.[index]?.(row)), serial]
   }
 
+  /** @internal */
   entityOf(world: WorldView, id: Id): number | undefined {
     return world.lookup(this.component, BY_ID, { equals: id, limit: 1 })[0]
   }
 
+  /** @internal */
   stored(world: WorldView, entity: number): Stored<Row> {
     return world.get(entity, this.component) as Stored<Row>
   }

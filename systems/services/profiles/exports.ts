@@ -1,2 +1,0 @@
-export { packOf } from './pack.ts'
-export type { Profile } from './schema.ts'

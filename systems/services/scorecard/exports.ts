@@ -1,2 +1,0 @@
-export { type Scorecard, scorecardOf } from './card.ts'
-export type { Goal } from './settings.ts'

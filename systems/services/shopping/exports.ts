@@ -1,1 +1,0 @@
-export { Purchases, Shopped, shoppingMetrics } from './purchases.ts'

@@ -8,6 +8,7 @@ export {
   type Arena,
   type Attachment,
   arena,
+  type Columns,
   type Component,
   component,
   type DocumentComponent,
@@ -40,9 +41,10 @@ export { type LawDefinition, law } from './law/define.ts'
 export { type Attempt, LawEvents } from './law/events.ts'
 export type { Hold } from './law/holds.ts'
 export type { Alert, Inbox, Message } from './law/inbox.ts'
+export type { LawInput } from './law/inputs.ts'
 export type { Law } from './law/law.ts'
 export type { Observation } from './law/observation.ts'
-export { type Ending, type Outcome, Refusal } from './law/outcome.ts'
+export { type Ending, type Outcome, Refusal, type Step as LawStep } from './law/outcome.ts'
 export { Duration, type Policy, policy, secondsOf } from './law/policies.ts'
 export type { Role } from './law/roles.ts'
 export type { LawSettings } from './law/settings.ts'
@@ -56,10 +58,10 @@ export type { Graph } from './space/graph.ts'
 export type { Grid } from './space/grid.ts'
 export type { Area, GridMap, MapPlace, Point, SpawnPoint } from './space/map.ts'
 export type { Places } from './space/places.ts'
-export { graph, grid, type Space } from './space/space.ts'
+export { type GraphSpace, type GridSpace, graph, grid, type Space } from './space/space.ts'
 export { createSimulation, restoreSimulation } from './strict-options.ts'
 export { derived, type System, system } from './system.ts'
-export { tableAsset } from './table-asset.ts'
+export { type Table, type TableAsset, tableAsset } from './table-asset.ts'
 export type { TickReport } from './tick.ts'
 export { checkKeys, checkSynchronous, nearestName, unknownName, validate } from './validation.ts'
 export type { Transaction, World, WorldView } from './world.ts'

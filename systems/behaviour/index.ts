@@ -1,7 +1,7 @@
 export { Behaviour, behaviours, StateEntered } from './behaviours.ts'
 export { machine } from './check.ts'
 export { diagram } from './diagram.ts'
-export { Machine } from './machine.ts'
+export { Machine, type Value as MachineValue } from './machine.ts'
 export { MachineError } from './machine-error.ts'
 export { type Progress as MachineProgress, stateName } from './progress.ts'
 export { Replied, requestActions, requests } from './requests.ts'

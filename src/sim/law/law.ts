@@ -41,7 +41,7 @@ export class Law {
     this.#settings = settings
   }
 
-  /** @internal As declared, with no amendments. */
+  /** As declared, with no amendments. */
   get settings(): LawSettings {
     return this.#settings
   }

@@ -33,6 +33,7 @@ export interface ServiceOptions extends ServiceSettings {
 }
 
 export interface Services {
+  /** @internal */
   readonly platform: Platform
   /** Entities that they need room for. */
   readonly capacity: number

@@ -1,21 +1,8 @@
 // Typed values that an actor publishes under `owner:name`, for others to read or subscribe to.
 
-import {
-  type Action,
-  type Actor,
-  action,
-  type Check,
-  document,
-  type EventId,
-  event,
-  InputError,
-  type Transaction,
-  unknownName,
-  type WorldView,
-} from 'tickworld'
+import { type Actor, type Check, document, type EventId, event, type Transaction, type WorldView } from 'tickworld'
 import * as z from 'zod'
 import { own } from '../common/data.ts'
-import { excess } from './size.ts'
 
 export interface StreamSettings {
   readonly schema: z.ZodType
@@ -26,12 +13,11 @@ export interface StreamSettings {
   readonly private?: boolean
 }
 
-type Streams = Readonly<Record<string, StreamSettings>>
+export type Streams = Readonly<Record<string, StreamSettings>>
 
 /** Each keeps its newest. */
-const MAX_KEPT = 20
+export const MAX_KEPT = 20
 const MAX_RECEIVED = 100
-const STREAM_KEYS = ['schema', 'description', 'roles', 'private']
 
 export interface Sample {
   /** From 1, in its list, so a gap shows that some were missed. */
@@ -48,25 +34,12 @@ interface Feed {
   readonly subscribers: readonly number[]
 }
 
-const Feeds = document('Streams', z.custom<Readonly<Record<string, Feed>>>())
-const Received = document(
+export const Feeds = document('Streams', z.custom<Readonly<Record<string, Feed>>>())
+export const Received = document(
   'Samples',
   z.custom<readonly (Sample & { address: string; from: string; stream: string })[]>(),
 )
 const Published = event('published', z.object({ actor: z.string(), stream: z.string() }))
-
-const Stream = z.string().max(200).describe('The name of one of your streams')
-const Address = z.object({ address: z.string().max(400).describe('owner:name') })
-const Publish = z.object({
-  stream: Stream,
-  value: z.unknown().refine(value => value !== undefined, 'expected a value'),
-})
-const Share = z.object({
-  stream: Stream,
-  with: z.string().max(200).describe("An actor's name"),
-  allow: z.boolean().default(true).describe('False takes it back'),
-})
-const Owner = z.object({ owner: z.string().max(200).optional().describe("Only this actor's") })
 
 function numbered<Item extends Sample>(items: readonly Item[], item: Omit<Item, 'number'>, most: number): Item[] {
   return [...items, { number: (items.at(-1)?.number ?? 0) + 1, ...item } as Item].slice(-most)
@@ -76,11 +49,11 @@ function feedsOf(world: WorldView, { id }: Actor): Readonly<Record<string, Feed>
   return world.has(id, Feeds) ? world.get(id, Feeds) : {}
 }
 
-function feedOf(world: WorldView, owner: Actor, name: string): Feed {
+export function feedOf(world: WorldView, owner: Actor, name: string): Feed {
   return own(feedsOf(world, owner), name) ?? { samples: [], readers: [], subscribers: [] }
 }
 
-function changeFeed(world: Transaction, owner: Actor, name: string, changes: Partial<Feed>): void {
+export function changeFeed(world: Transaction, owner: Actor, name: string, changes: Partial<Feed>): void {
   world.set(owner.id, Feeds({ ...feedsOf(world, owner), [name]: { ...feedOf(world, owner, name), ...changes } }))
 }
 
@@ -89,17 +62,17 @@ function actorsOf(world: WorldView, handles: readonly number[]): Actor[] {
 }
 
 /** With an actor put in or left out. Those who have gone are dropped, which bounds the list. */
-function including(world: WorldView, handles: readonly number[], actor: Actor, included: boolean): number[] {
+export function including(world: WorldView, handles: readonly number[], actor: Actor, included: boolean): number[] {
   const others = actorsOf(world, handles).filter(({ id }) => id !== actor.id)
   return (included ? [...others, actor] : others).map(({ id }) => world.handle(id))
 }
 
-function receivedBy(world: WorldView, { id }: Actor): ReturnType<typeof Received.schema.parse> {
+export function receivedBy(world: WorldView, { id }: Actor): ReturnType<typeof Received.schema.parse> {
   return world.has(id, Received) ? world.get(id, Received) : []
 }
 
 /** Who has which streams, and who may know of them. */
-class Directory {
+export class Directory {
   constructor(readonly streams: Streams) {}
 
   ownedBy({ role }: Actor): string[] {
@@ -130,7 +103,7 @@ class Directory {
   }
 }
 
-function publish(world: Transaction, directory: Directory, owner: Actor, stream: string, given: unknown): void {
+export function publish(world: Transaction, directory: Directory, owner: Actor, stream: string, given: unknown): void {
   const value = directory.streams[stream].schema.parse(given)
   const sample = { tick: world.tick, value, event: world.emit(Published, { actor: owner.name, stream }) }
   const { samples, subscribers } = feedOf(world, owner, stream)
@@ -142,7 +115,7 @@ function publish(world: Transaction, directory: Directory, owner: Actor, stream:
 }
 
 /** An entity may once have been another actor, whose streams, grants and subscriptions are not this one's. */
-function equip(world: Transaction, actor: Actor): void {
+export function equip(world: Transaction, actor: Actor): void {
   if (world.has(actor.id, Received))
     for (const owner of world.law.actors())
       for (const [name, { readers, subscribers }] of Object.entries(feedsOf(world, owner)))
@@ -151,134 +124,4 @@ function equip(world: Transaction, actor: Actor): void {
           subscribers: including(world, subscribers, actor, false),
         })
   world.set(actor.id, Feeds({}), Received([]))
-}
-
-function checkStreams(streams: Streams): void {
-  for (const [name, settings] of Object.entries(streams)) {
-    if (!/^[A-Za-z][\w-]*$/.test(name))
-      throw new InputError(`stream name ${JSON.stringify(name)} must be a letter, then letters, digits, "_" or "-"`)
-    // A misspelt `private` would make it public.
-    for (const key in settings)
-      if (!STREAM_KEYS.includes(key)) throw unknownName(`key of stream ${name}`, key, STREAM_KEYS)
-    if (typeof settings.schema?.safeParse !== 'function') throw new InputError(`stream ${name} needs a zod schema`)
-  }
-}
-
-type StreamActions = [
-  Action<'publish', typeof Publish, void>,
-  Action<'share', typeof Share, void>,
-  Action<'subscribe', typeof Address, void>,
-  Action<'unsubscribe', typeof Address, void>,
-  Action<'read_stream', typeof Address, readonly Sample[]>,
-  Action<'list_streams', typeof Owner, unknown[]>,
-]
-
-/** The actions of the service `streams`, for the streams that actors may have, by name. */
-export function streamActions(streams: Streams): StreamActions {
-  checkStreams(streams)
-  const directory = new Directory(streams)
-  const service = 'streams'
-  const types = Object.fromEntries(
-    Object.entries(streams).map(([name, { schema }]) => {
-      const { $schema: _dialect, ...type } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' })
-      return [name, type]
-    }),
-  )
-  const describe = (owner: Actor, name: string): object => ({
-    address: `${owner.name}:${name}`,
-    name,
-    description: streams[name].description,
-    private: streams[name].private ?? false,
-    schema: types[name],
-  })
-  const subscription = <Name extends string>(
-    name: Name,
-    description: string,
-    wanted: boolean,
-  ): Action<Name, typeof Address, void> =>
-    action(name, {
-      description,
-      service,
-      input: Address,
-      can: (world, { actor, input }) => directory.canRead(world, actor, input.address),
-      handler(world, { actor, input }): void {
-        const { owner, name } = directory.find(world, actor, input.address) as { owner: Actor; name: string }
-        changeFeed(world, owner, name, {
-          subscribers: including(world, feedOf(world, owner, name).subscribers, actor, wanted),
-        })
-      },
-    })
-
-  return [
-    action('publish', {
-      description: 'Add a value to one of your streams. Your observation lists them, with their schemas.',
-      service,
-      input: Publish,
-      options: { stream: 'streams.name' },
-      components: [Feeds, Received],
-      check(world): void {
-        for (const { roles = [] } of Object.values(streams)) for (const role of roles) world.law.actors(role)
-      },
-      observation: {
-        streams: (_world, actor) => directory.ownedBy(actor).map(name => describe(actor, name)),
-        samples: receivedBy,
-      },
-      equip,
-      can(_world, { actor, input: { stream, value } }): Check {
-        const owned = directory.canWrite(actor, stream)
-        if (owned !== true) return owned
-        const issue = streams[stream].schema.safeParse(value).error?.issues[0]
-        if (issue) return [`the value for ${stream}`, ...issue.path.map(String), issue.message].join(': ')
-        return excess('the value', value) ?? true
-      },
-      handler: (world, { actor, input }) => publish(world, directory, actor, input.stream, input.value),
-    }),
-    action('share', {
-      description: 'Let another actor read one of your private streams, or stop it.',
-      service,
-      input: Share,
-      options: { stream: 'streams.name', with: 'actors.name' },
-      can(world, { actor, input }): Check {
-        const owned = directory.canWrite(actor, input.stream)
-        if (owned !== true) return owned
-        if (!streams[input.stream].private) return `${input.stream} is public`
-        return world.law.actor(input.with) !== undefined || `there is no actor ${JSON.stringify(input.with)}`
-      },
-      handler(world, { actor, input: { stream, allow, with: name } }): void {
-        const reader = world.law.actor(name) as Actor
-        const { readers, subscribers } = feedOf(world, actor, stream)
-        changeFeed(world, actor, stream, {
-          readers: including(world, readers, reader, allow),
-          subscribers: allow ? subscribers : including(world, subscribers, reader, false),
-        })
-      },
-    }),
-    subscription('subscribe', "Have a stream's new values put among the samples in your observation.", true),
-    subscription('unsubscribe', "Stop receiving a stream's values.", false),
-    action('read_stream', {
-      description: `Read the newest ${MAX_KEPT} values of a stream, oldest first. It costs nothing.`,
-      service,
-      access: 'free',
-      input: Address,
-      can: (world, { actor, input }) => directory.canRead(world, actor, input.address),
-      handler(world, { actor, input }): readonly Sample[] {
-        const { owner, name } = directory.find(world, actor, input.address) as { owner: Actor; name: string }
-        return feedOf(world, owner, name).samples
-      },
-    }),
-    action('list_streams', {
-      description: 'List the streams that you may read. It costs nothing.',
-      service,
-      access: 'free',
-      input: Owner,
-      handler(world, { actor, input }): unknown[] {
-        const owners = world.law.actors().filter(({ name }) => (input.owner ?? name) === name)
-        return owners.flatMap(owner =>
-          Object.keys(streams).flatMap(name =>
-            directory.mayRead(world, actor, owner, name) ? describe(owner, name) : [],
-          ),
-        )
-      },
-    }),
-  ]
 }

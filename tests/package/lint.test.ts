@@ -10,6 +10,7 @@ const INSIDE = ['src/sim', 'systems/a', 'worlds/a']
 const IMPORTS = 'lint/style/noRestrictedImports'
 const GLOBALS = 'lint/style/noRestrictedGlobals'
 const NODE = 'lint/correctness/noNodejsModules'
+const CYCLE = 'lint/suspicious/noImportCycles'
 
 const ANYWHERE_INSIDE = [
   ...['random', 'sin', 'atan2', 'pow', 'exp', 'log', 'hypot'].map(name => [`export const f = Math.${name}`, 'plugin']),
@@ -26,10 +27,14 @@ const ANYWHERE_INSIDE = [
 const importing = (folder: string, source: string, rule = IMPORTS) => [folder, `export { f } from '${source}'`, rule]
 
 const FAULTS = [
+  // Files are named by their place in this list.
+  ['src/cli', "import { g } from './case-1.ts'\nexport const f = () => g", CYCLE],
+  ['src/cli', "import { f } from './case-0.ts'\nexport const g = () => f", CYCLE],
   ...INSIDE.flatMap(folder => ANYWHERE_INSIDE.map(fault => [folder, ...fault])),
   importing('assembly/a', '../../src/sim/index.ts'),
   importing('src/sim', '../runner/run.ts'),
   importing('src/sim', '../../systems/index.ts'),
+  importing('src/formats', '../runner/run.ts'),
   importing('systems/a', '../../src/sim/state.ts'),
   importing('systems/a', 'tickworld/worlds'),
   importing('worlds/a', '../../systems/physics/physics.ts'),

@@ -21,8 +21,3 @@ export function parseJson(text: string): unknown {
     throw new InputError(`${place}expected valid JSON (${printable(message.replace(/\s+/g, ' '))})`)
   }
 }
-
-/** Text as it is, and any other value as JSON. */
-export function valueText(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(value)
-}

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module'
 import type * as Library from 'hyparquet-writer'
+import { valueText } from '../../systems/common/data.ts'
 import { quote } from '../formats/problems.ts'
-import { valueText } from '../formats/text.ts'
 import { type Column, type ColumnType, typeOf } from './columns.ts'
 import type { Encoder } from './table-writer.ts'
 

@@ -1,5 +1,6 @@
 // A machine as a Mermaid state diagram. No text of the machine's is ever an id, and all of it is escaped.
 
+import { valueText } from '../common/data.ts'
 import type { Machine, State, Template, Transition } from './machine.ts'
 import { ENDS } from './terms.ts'
 
@@ -16,7 +17,7 @@ function caption({ on, for: wanted, when, delay, priority, action }: Transition)
   const parts = [
     on && `on ${on}${wanted === undefined ? '' : ` for ${wanted}`}`,
     delay && `after ${delay}`,
-    when && `if ${typeof when === 'string' ? when : JSON.stringify(when)}`,
+    when && `if ${valueText(when)}`,
     priority && `priority ${priority}`,
     action && `do ${action}`,
   ]

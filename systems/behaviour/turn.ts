@@ -1,7 +1,7 @@
 // The interpreter. It knows a world only through a `Host`, so the same code drives an actor from inside or over a wire.
 
 import type { EventId, Inbox, Outcome } from 'tickworld'
-import { deeperThan, own } from '../common/data.ts'
+import { deeperThan, own, valueText } from '../common/data.ts'
 import { type Arrival, arrivalsIn, isTaken, NOTHING_TAKEN, SOURCES, take } from './arrivals.ts'
 import { type Choice, choicesOf } from './choices.ts'
 import type { Machine, State, Template, Transition, Value, Work } from './machine.ts'
@@ -296,7 +296,7 @@ class Turn {
     const found = message === undefined ? undefined : evaluate(message, this.#scope(depth))
     if (found === undefined && depth > 0) this.#describe(depth - 1)
     else if (found === undefined || found instanceof Missing) this.#change({ message })
-    else this.#change({ message: typeof found === 'string' ? found : JSON.stringify(found) })
+    else this.#change({ message: valueText(found) })
   }
 }
 

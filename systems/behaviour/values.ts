@@ -1,6 +1,6 @@
 // Works out arguments and guards. Only the machine's own text is read for references, never what a reference gives.
 
-import { isRecord, own, same } from '../common/data.ts'
+import { isRecord, own, same, valueText } from '../common/data.ts'
 import type { Guard, Value } from './machine.ts'
 
 export interface Scope {
@@ -24,6 +24,14 @@ const WITHIN = new RegExp(String.raw`\$(?:\$|(${PATH}))`, 'g')
 
 export function isReference(text: string): boolean {
   return WHOLE.test(text)
+}
+
+/** A value that gives this data: no dollar sign in its text begins a reference. */
+export function verbatim<Data>(data: Data): Data {
+  if (typeof data === 'string') return data.split('$').join('$$') as Data
+  if (Array.isArray(data)) return data.map(verbatim) as Data
+  if (!isRecord(data)) return data
+  return Object.fromEntries(Object.entries(data).map(([key, item]) => [key, verbatim(item)])) as Data
 }
 
 /** Each without its `$`. */
@@ -68,7 +76,7 @@ function fillIn(text: string, scope: Scope): unknown {
   const filled = text.replace(WITHIN, (_match, path: string | undefined) => {
     const found = path === undefined ? '$' : follow(path, scope)
     if (found instanceof Missing) missing ??= found
-    return typeof found === 'string' ? found : JSON.stringify(found)
+    return valueText(found)
   })
   return missing ?? filled
 }

@@ -34,3 +34,8 @@ export function deeperThan(levels: number, value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false
   return levels === 0 || Object.values(value).some(item => deeperThan(levels - 1, item))
 }
+
+/** Text as it is, and any other value as JSON. */
+export function valueText(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value)
+}

@@ -1,8 +1,8 @@
 // Lays an experiment's parameters out against a world's, and refuses any point that the world would.
 
 import * as z from 'zod'
+import { valueText } from '../../../systems/common/data.ts'
 import { located, within } from '../../formats/problems.ts'
-import { valueText } from '../../formats/text.ts'
 import { plural } from '../../formats/words.ts'
 import { parameter } from '../../node/load/world-options.ts'
 import type { WorldDefinition } from '../../sim/definition.ts'

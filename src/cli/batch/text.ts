@@ -1,10 +1,10 @@
 // A batch's summary, for a terminal.
 
+import { valueText } from '../../../systems/common/data.ts'
 import { SCORE_METRICS } from '../../../systems/services/scorecard/metrics.ts'
 import type { BatchReport } from '../../batch/options.ts'
 import type { PointSummary } from '../../batch/output/summary.ts'
 import type { Plan } from '../../batch/plan/plan.ts'
-import { valueText } from '../../formats/text.ts'
 import { plural } from '../../formats/words.ts'
 import { scoreRows } from '../../reports/batch/scores.ts'
 import { numberText } from '../../reports/numbers.ts'

@@ -38,7 +38,7 @@ function literal(value: Literal): string {
 const textOf = (node: Node): string => (node.is === 'name' ? node.path.join('.') : '')
 const isNone = (node: Node): boolean => node.is === 'literal' && node.value === null
 
-function valueText(node: Node): string {
+function operandText(node: Node): string {
   switch (node.is) {
     case 'literal':
       return literal(node.value)
@@ -48,13 +48,13 @@ function valueText(node: Node): string {
       throw unknownName('name', textOf(node), ['input.NAME', ...NAMES.keys(), 'action', 'service'])
     }
     case 'list':
-      return `[${node.of.map(valueText).join(', ')}]`
+      return `[${node.of.map(operandText).join(', ')}]`
     case 'len':
-      return `size(${valueText(node.of[0])})`
+      return `size(${operandText(node.of[0])})`
     case 'negative':
-      return `-(${valueText(node.of[0])})`
+      return `-(${operandText(node.of[0])})`
     case 'arithmetic': {
-      const [left, right] = node.of.map(valueText)
+      const [left, right] = node.of.map(operandText)
       // CEL divides whole numbers to a whole number.
       return `(${node.operator === '/' ? `double(${left})` : left} ${node.operator} ${right})`
     }
@@ -89,7 +89,7 @@ class Translator {
       case 'literal':
         return String(Boolean(node.value))
       default:
-        return [...this.#guards(node), `!(dyn(${valueText(node)}) in [false, 0, '', null, []])`].join(' && ')
+        return [...this.#guards(node), `!(dyn(${operandText(node)}) in [false, 0, '', null, []])`].join(' && ')
     }
   }
 
@@ -112,9 +112,9 @@ class Translator {
       ? this.#membership(left, right)
       : node.operator.match(/^[=!]=$/) && node.of.some(isNone)
         ? undefined
-        : `${valueText(left)} ${isNegative ? '==' : node.operator} ${valueText(right)}`
+        : `${operandText(left)} ${isNegative ? '==' : node.operator} ${operandText(right)}`
     if (plain === undefined) {
-      const given = [...this.#guards(node), `dyn(${valueText(isNone(left) ? right : left)}) != null`].join(' && ')
+      const given = [...this.#guards(node), `dyn(${operandText(isNone(left) ? right : left)}) != null`].join(' && ')
       return isNegative ? given : `!(${given})`
     }
     const guarded = [...this.#guards(node), plain].join(' && ')
@@ -125,7 +125,7 @@ class Translator {
   #membership(item: Node, whole: Node): string {
     if (textOf(whole) === 'input' && item.is === 'literal' && /^\w+$/.test(String(item.value)))
       return `has(input.${item.value})`
-    const [part, all] = [valueText(item), valueText(whole)]
+    const [part, all] = [operandText(item), operandText(whole)]
     const isArgument = whole.is === 'name' && whole.path[0] === 'input'
     const type =
       whole.is === 'list' ? 'list' : !isArgument ? 'string' : whole.path.length === 2 && this.#types[whole.path[1]]

@@ -1,6 +1,7 @@
 // `animator.scheduled_events`: actions that the world takes at set times.
 
 import * as z from 'zod'
+import { verbatim } from '../../../systems/behaviour/values.ts'
 import type { ServiceEvent } from '../../../systems/services/animator/settings.ts'
 import type { PersonSettings } from '../../../systems/services/kit/people.ts'
 import type { Step } from '../../../systems/services/kit/steps.ts'
@@ -39,14 +40,6 @@ function timingOf({ interval, trigger, at_time }: Scheduled): Pick<ServiceEvent,
   throw new Unfit([], 'it has neither `interval` nor `at_time`')
 }
 
-/** In a step, a dollar sign would begin a reference. */
-function literal(value: unknown): unknown {
-  if (typeof value === 'string') return value.split('$').join('$$')
-  if (Array.isArray(value)) return value.map(literal)
-  if (typeof value !== 'object' || value === null) return value
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, literal(item)]))
-}
-
 /** Volnix's own arguments, where they are not the vendor's. */
 const RENAMED: Readonly<Record<string, string>> = { channel_id: 'channel', description: 'comment' }
 
@@ -68,7 +61,7 @@ function stepOf({ service_id, action, input_data = {} }: Scheduled, services: Se
   }
   // Volnix's model makes the channels that a world speaks of. Here the first post does.
   const isPost = found.name === 'slack_post_message' && given.length === 2 && 'text' in input
-  return { do: isPost ? 'slack_seed_message' : found.name, input: literal(input) as Step['input'] }
+  return { do: isPost ? 'slack_seed_message' : found.name, input: verbatim(input) as Step['input'] }
 }
 
 export function scheduleOf(

@@ -1,5 +1,6 @@
 // A browser's `sites`. Volnix has a model write their pages. Here each has a home page, made of its description.
 
+import { verbatim } from '../../../systems/behaviour/values.ts'
 import { addressOf } from '../../../systems/services/browser/address.ts'
 import type { Step } from '../../../systems/services/kit/steps.ts'
 import { quote } from '../problems.ts'
@@ -28,13 +29,8 @@ export function siteSteps(reading: Reading, services: Services): Step[] {
       const title = type ? `${host}: ${type.replaceAll('_', ' ')}` : host
       return [
         { do: 'browser_seed_site', input: { host, access } },
-        { do: 'browser_seed_page', input: { url: host, title: literal(title), text: text && literal(text) } },
+        { do: 'browser_seed_page', input: { url: host, title: verbatim(title), text: verbatim(text) } },
       ]
     })
   })
-}
-
-/** In a step, one `$` starts a reference. */
-function literal(text: string): string {
-  return text.split('$').join('$$')
 }

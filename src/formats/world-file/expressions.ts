@@ -1,12 +1,12 @@
 // A file's CEL expressions and texts. They read the same names as its policies do.
 
 import type * as z from 'zod'
+import { valueText } from '../../../systems/common/data.ts'
 import { compileValue, type ValueScope } from '../../policy/cel.ts'
 import { messageOf } from '../../sim/errors.ts'
 import type { Actor, WorldView } from '../../sim/index.ts'
 import type { Facts, StateReaders, Subject } from '../../sim/law/conditions.ts'
 import { quote } from '../problems.ts'
-import { valueText } from '../text.ts'
 import type { Path } from './issues.ts'
 import { MAX_EXPRESSION_LENGTH, MAX_EXPRESSIONS } from './limits.ts'
 import { parameterIn } from './references.ts'

@@ -1,5 +1,6 @@
 // `$params.NAME`, which may stand for any value in a file.
 
+import { verbatim } from '../../../systems/behaviour/values.ts'
 import { unknownName } from '../../sim/validation.ts'
 import type { Path } from './issues.ts'
 import { Heading } from './schema.ts'
@@ -50,7 +51,7 @@ export function withParameters(data: unknown, params: Values, live: readonly str
     const given = params[name]
     // A behaviour or a step would look for references of its own in the text.
     const isReadAgain = path[0] === 'behaviours' || (path[0] === 'services' && path.includes('input'))
-    return isReadAgain && typeof given === 'string' ? given.replaceAll('$', '$$$$') : given
+    return isReadAgain && typeof given === 'string' ? verbatim(given) : given
   }
   return fill(data, [])
 }

@@ -1,7 +1,7 @@
 // A varied parameter, cut into few enough levels to plot.
 
+import { valueText } from '../../../systems/common/data.ts'
 import type { Side } from '../../batch/plan/design.ts'
-import { valueText } from '../../formats/text.ts'
 import { type Axis, spanAxis } from '../axes.ts'
 import { shortened } from '../charts.ts'
 import { shortText } from '../numbers.ts'

@@ -1,8 +1,8 @@
 // The sections of a batch's page that are words and numbers.
 
+import { valueText } from '../../../systems/common/data.ts'
 import type { Provenance } from '../../batch/output/provenance.ts'
 import type { Design, Side } from '../../batch/plan/design.ts'
-import { valueText } from '../../formats/text.ts'
 import { plural } from '../../formats/words.ts'
 import { html } from '../html.ts'
 import { numberText } from '../numbers.ts'

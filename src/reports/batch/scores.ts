@@ -1,8 +1,8 @@
 // A batch's scorecard: each point's mean score, with its parts.
 
+import { valueText } from '../../../systems/common/data.ts'
 import { SCORE_METRICS, type scorecardMetrics } from '../../../systems/services/scorecard/metrics.ts'
 import type { PointSummary } from '../../batch/output/summary.ts'
-import { valueText } from '../../formats/text.ts'
 import { numberText } from '../numbers.ts'
 import { scoreText } from '../score-words.ts'
 

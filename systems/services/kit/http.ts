@@ -74,3 +74,20 @@ export function linkTo(
     else query.set(key, String(value))
   return `${base}${path}?${query}`
 }
+
+const TITLES: Readonly<Record<number, string>> = {
+  400: 'Bad Request',
+  401: 'Unauthorized',
+  402: 'Payment Required',
+  403: 'Forbidden',
+  404: 'Not Found',
+  409: 'Conflict',
+  429: 'Too Many Requests',
+  503: 'Service Unavailable',
+  504: 'Gateway Timeout',
+}
+
+/** HTTP's own phrase for the status of a failure. */
+export function statusTitle(status: number): string {
+  return TITLES[status] ?? 'Error'
+}

@@ -3,7 +3,16 @@
 export type { Api } from './api.ts'
 export { fromBase64, toBase64, toBase64Url } from './encoding.ts'
 export { type Failure, type FailureKind, failure } from './errors.ts'
-export { type Arguments, type Dialect, type HttpReply, type HttpRequest, linkTo, PLAIN, type Route } from './http.ts'
+export {
+  type Arguments,
+  type Dialect,
+  type HttpReply,
+  type HttpRequest,
+  linkTo,
+  PLAIN,
+  type Route,
+  statusTitle,
+} from './http.ts'
 export { codedIds, DIGITS, HEX, LOWER, UPPER, uuids } from './ids.ts'
 export { type Operation, operation, type Pack, pack } from './pack.ts'
 export type { Page, PageQuery } from './paging.ts'

@@ -3,7 +3,7 @@
 import * as z from 'zod'
 import { checkGuard, checkValue, type Names } from '../../behaviour/check-values.ts'
 import { checkKnown, MachineError, type Path } from '../../behaviour/machine-error.ts'
-import { holds } from '../../behaviour/values.ts'
+import { holds, verbatim } from '../../behaviour/values.ts'
 import { own } from '../../common/data.ts'
 import { codedIds, failure, type Id, type Records, records, type Shown, uuids } from '../kit/index.ts'
 import type { KeyPart, RecordSettings, States } from '../kit/records.ts'
@@ -99,7 +99,7 @@ function allFields(entity: Entity, states: States | undefined, path: Path): Reco
   const fixed = { readonly: true, required: true }
   const id = { [idField]: { type: style === 'number' ? 'integer' : 'text', ...fixed, hidden } }
   const values = Object.keys(states?.moves ?? {})
-  const state = states && { [states.field]: { values, default: values[0].replaceAll('$', '$$$$'), ...fixed } }
+  const state = states && { [states.field]: { values, default: verbatim(values[0]), ...fixed } }
   const stamps: Record<string, Field> = entity.timestamps
     ? { created_at: { type: 'datetime', stamp: 'created' }, updated_at: { type: 'datetime', stamp: 'updated' } }
     : {}

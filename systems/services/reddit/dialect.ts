@@ -1,21 +1,11 @@
 // How Reddit speaks HTTP: `.json` suffixes, and errors that a form gets with a status of 200.
 
-import type { Arguments, Dialect, HttpReply } from '../kit/index.ts'
+import { type Arguments, type Dialect, type HttpReply, statusTitle } from '../kit/index.ts'
 
 /** What clients send as a matter of course, and which changes nothing here. The misspelling is PRAW's. */
 const IDLE =
   `api_type raw_json count show sr_detail include_over_18 syntax unique mark rank sendreplies validate_on_submit
   skip_initial_defaults skip_inital_defaults wikimode`.split(/\s+/)
-const MESSAGES: Readonly<Record<number, string>> = {
-  400: 'Bad Request',
-  401: 'Unauthorized',
-  403: 'Forbidden',
-  404: 'Not Found',
-  409: 'Conflict',
-  429: 'Too Many Requests',
-  503: 'Service Unavailable',
-  504: 'Gateway Timeout',
-}
 const FORMS = /^\/api\/(submit|comment|editusertext|site_admin)\b/
 
 export const dialect: Dialect = {
@@ -36,6 +26,6 @@ export const dialect: Dialect = {
     const status = usual === 402 ? 403 : usual
     const reason = code ?? (status === 400 ? 'INVALID_OPTION' : undefined)
     const why = kind === 'unauthorized' ? undefined : { explanation: message, reason, fields: param && [param] }
-    return { status, body: { message: MESSAGES[status] ?? 'Error', error: status, ...why } }
+    return { status, body: { message: statusTitle(status), error: status, ...why } }
   },
 }

@@ -3,6 +3,7 @@
 import type { Actor, Outcome, Transaction } from 'tickworld'
 import type { Guard, Value } from '../../behaviour/machine.ts'
 import { evaluate, holds, Missing, type Scope } from '../../behaviour/values.ts'
+import { valueText } from '../../common/data.ts'
 import { clipped } from '../../deciders/wording.ts'
 import { MINUTE } from '../kit/time.ts'
 import { type Crew, type Mate, present } from './crew.ts'
@@ -201,7 +202,7 @@ class Turn {
     const filled = (text: string | undefined, use: (text: string) => void): void => {
       const value = text === undefined || problem !== undefined ? undefined : evaluate(text, this.#scope({ result }))
       if (value instanceof Missing) this.#note(`Could not report ${JSON.stringify(text)}: ${value.reason}`)
-      else if (value !== undefined) use(typeof value === 'string' ? value : JSON.stringify(value))
+      else if (value !== undefined) use(valueText(value))
     }
     filled(note, text => this.#note(text))
     filled(say, text => {

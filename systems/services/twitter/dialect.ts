@@ -1,21 +1,10 @@
 // How X speaks HTTP: dotted names for fields, and errors as problems.
 
-import type { Arguments, Dialect, Failure, HttpReply, Shown } from '../kit/index.ts'
+import { type Arguments, type Dialect, type Failure, type HttpReply, type Shown, statusTitle } from '../kit/index.ts'
 
 const PROBLEMS = 'https://api.twitter.com/2/problems'
 /** They choose the fields of media, polls and places, of which no tweet here has any. */
 const IDLE = ['media.fields', 'poll.fields', 'place.fields']
-const TITLES: Readonly<Record<number, string>> = {
-  400: 'Bad Request',
-  401: 'Unauthorized',
-  402: 'Payment Required',
-  403: 'Forbidden',
-  404: 'Not Found',
-  409: 'Conflict',
-  429: 'Too Many Requests',
-  503: 'Service Unavailable',
-  504: 'Gateway Timeout',
-}
 
 export function notFoundProblem({ message, code, param }: Omit<Failure, 'kind'>): Shown {
   const value = message.slice(message.indexOf('[') + 1, message.lastIndexOf(']'))
@@ -52,7 +41,7 @@ export const dialect: Dialect = {
       const detail = 'One or more parameters to your request was invalid.'
       return { status: 400, body: { errors, title: 'Invalid Request', detail, type: `${PROBLEMS}/invalid-request` } }
     }
-    const title = TITLES[status] ?? 'Error'
+    const title = statusTitle(status)
     return {
       status,
       headers: { 'Content-Type': 'application/problem+json' },

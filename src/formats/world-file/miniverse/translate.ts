@@ -1,6 +1,7 @@
 // A Miniverse scenario as a world file. The scenario is also kept whole, as the world's metadata.
 
 import { MAX_RADIUS } from '../../../../assembly/generated/sight.ts'
+import { verbatim } from '../../../../systems/behaviour/values.ts'
 import type { Quantity } from '../../../../systems/variables/variables.ts'
 import { examine, type Path } from '../issues.ts'
 import { nameFrom, Origins } from '../origins.ts'
@@ -159,7 +160,7 @@ class Translation {
     this.origins.note(['events', index, 'name'], [...path, 'event_id'])
     this.origins.note(['events', index, 'alert', 'to'], [...path, 'affected_agents'])
     const to = (event.severity ?? 0) >= LEAST_BROADCAST ? 'all' : { actors: event.affected_agents ?? [] }
-    const text = description.replaceAll('$', '$$$$')
+    const text = verbatim(description)
     return { name, at: tick, alert: { to, text, kind: category ?? 'event', data: { event_id: name, ...data } } }
   }
 }

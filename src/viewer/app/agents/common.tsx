@@ -78,6 +78,6 @@ export async function withTick<Result>(input: Promise<Result>): Promise<Result> 
 }
 
 /** Six digits at most, since more are the noise of a 32-bit column. */
-export function valueText(value: number): string {
+export function columnText(value: number): string {
   return String(Number.isInteger(value) ? value : Number(value.toPrecision(6)))
 }

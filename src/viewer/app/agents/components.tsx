@@ -2,7 +2,7 @@ import type { JSX } from 'preact'
 import type { ComponentView } from '../../host/agents/components.ts'
 import { JsonTree } from '../ui/index.ts'
 import { useAnswer } from '../use-answer.ts'
-import { Awaited, EntityName, EntityNames, useSteady, valueText } from './common.tsx'
+import { Awaited, columnText, EntityName, EntityNames, useSteady } from './common.tsx'
 
 function Value({ component }: { component: ComponentView }): JSX.Element {
   if ('links' in component) return <EntityNames {...component.links} />
@@ -15,7 +15,7 @@ function Value({ component }: { component: ComponentView }): JSX.Element {
       {fields.map(([name, value]) => (
         <span key={name}>
           <span class="json-key">{name}:</span>{' '}
-          {typeof value === 'number' ? <span class="json-number">{valueText(value)}</span> : <EntityName {...value} />}
+          {typeof value === 'number' ? <span class="json-number">{columnText(value)}</span> : <EntityName {...value} />}
         </span>
       ))}
     </div>

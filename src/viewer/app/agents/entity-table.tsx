@@ -5,7 +5,7 @@ import { showing } from '../link.ts'
 import { selected } from '../selection.ts'
 import { Button, Empty, Icon, numberText, Problem, SearchField, Select, sentence } from '../ui/index.ts'
 import { useAnswer } from '../use-answer.ts'
-import { Awaited, select, useSettled, useSteady, valueText } from './common.tsx'
+import { Awaited, columnText, select, useSettled, useSteady } from './common.tsx'
 
 interface View {
   readonly world?: string
@@ -126,7 +126,7 @@ function Rows({ table: { columns, rows, offset, total } }: { table: Table }): JS
               </th>
               {cells.map((cell, index) => (
                 <td key={index} class={typeof cell === 'number' ? 'number' : undefined}>
-                  {typeof cell === 'number' ? valueText(cell) : cell}
+                  {typeof cell === 'number' ? columnText(cell) : cell}
                 </td>
               ))}
             </tr>

@@ -5,7 +5,7 @@ import { type Comparison, type Figure, publish, type Ratio, type Timing } from '
 type Awaitable<Value> = Value | Promise<Value>
 
 /** One contestant. Rounds count from 0, warm-up included. */
-export type Side<Answer = unknown> = {
+type Side<Answer = unknown> = {
   /** Untimed, before each of its turns. */
   prepare?(round: number): unknown
   /** The units of work in one of its turns, where that differs from the comparison's. */

@@ -1,2 +1,2 @@
-export { compare, figure, geometricMean, type Side } from './compare.ts'
+export { compare, figure, geometricMean } from './compare.ts'
 export { corpusFile, program, python } from './needs.ts'

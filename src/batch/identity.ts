@@ -6,7 +6,7 @@ import { InputError } from '../sim/errors.ts'
 import type { Journal } from './journal.ts'
 import type { Plan } from './plan/plan.ts'
 
-export type Identity = Readonly<Record<string, string>>
+type Identity = Readonly<Record<string, string>>
 
 export function digestOf(value: unknown): string {
   const content = value instanceof Uint8Array ? value : JSON.stringify(value ?? null)

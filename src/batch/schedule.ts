@@ -7,7 +7,7 @@ import type { Executor, Hearer, Outcome } from './job.ts'
 import type { Journal } from './journal.ts'
 import type { Design, Trial } from './plan/design.ts'
 
-export interface Shift {
+interface Shift {
   readonly design: Design
   readonly journal: Journal
   readonly executor: Executor

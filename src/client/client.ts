@@ -51,9 +51,9 @@ export interface ClientEvents extends AgentEvents {
 }
 
 /** One agent's part of a turn. With no action, it passes. */
-export type Move<Actions> = { readonly actor: string } & (Actions | { readonly action?: undefined })
+type Move<Actions> = { readonly actor: string } & (Actions | { readonly action?: undefined })
 
-export interface Turned<Asked> extends TurnResult {
+interface Turned<Asked> extends TurnResult {
   readonly observations?: Readonly<Record<string, Seen<Asked> | null>>
 }
 

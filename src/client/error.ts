@@ -1,6 +1,6 @@
 import type { ErrorCode } from './protocol.ts'
 
-export type ClientErrorCode =
+type ClientErrorCode =
   | ErrorCode
   /** No server answered: at first, or for as long as the client tried to reconnect. */
   | 'unreachable'

@@ -21,7 +21,7 @@ export interface LineSettings {
   readonly reconnectMs: number
 }
 
-export interface LineListener {
+interface LineListener {
   welcomed(welcome: Welcome): void
   heard(message: Notice | Frame): void
   dropped(reason: string): void

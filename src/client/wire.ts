@@ -10,7 +10,7 @@ export const CLOSE = { goodbye: 1000, goingAway: 1001, policy: 1008, broken: 400
 /** Makes `ws` give each message a task of its own, as browsers do, and not wait long on a dead peer's farewell. */
 const IN_NODE = { allowSynchronousEvents: false, closeTimeout: 1000, perMessageDeflate: false }
 
-export interface WireListener {
+interface WireListener {
   /** Undefined if it could not be read. */
   message(message: ServerMessage | undefined): void
   /** Nothing has come for a while. Unless something now does, the wire is lost. */

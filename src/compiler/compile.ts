@@ -15,14 +15,14 @@ export type $Layout<Name, Fields> = { readonly size: number; readonly fields: Re
 
 const LIBRARY_FILE = /[\\/]node_modules[\\/]tickworld[\\/](assembly[\\/].+)$/
 
-export interface CompileOptions {
+interface CompileOptions {
   /** Where its static data lies. Each built-in kernel has its own; the default is the one that users' kernels share. */
   readonly slot?: number
   /** Favours size, and so picks the mathematical functions that need no lookup tables. */
   readonly small?: boolean
 }
 
-export interface CompiledKernel {
+interface CompiledKernel {
   /** A TypeScript module that holds the WebAssembly and its types. */
   readonly code: string
   /** The files that it was made from, apart from Tickworld's. */

@@ -8,7 +8,7 @@ import { linesOf } from './text.ts'
 
 const EXAMPLE = '{"tick": 5, "type": "param", "name": "speed", "value": 2}'
 
-export interface InputLine {
+interface InputLine {
   /** From 1. */
   readonly line: number
   readonly tick: number

@@ -20,7 +20,7 @@ const BACKOFF_MS = 500
 /** Characters of a provider's error, or of what is wrong with a reply. */
 const LONGEST_PROBLEM = 900
 
-export interface AskerOptions {
+interface AskerOptions {
   /** The wait before the first retry, which then doubles. */
   readonly backoffMs?: number
   readonly warn?: (message: string) => void

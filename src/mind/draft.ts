@@ -8,12 +8,12 @@ import { fitPrompt, roomIn } from './prompt.ts'
 import { routeOf } from './routes.ts'
 import { clipped } from './tokens.ts'
 
-export const USUAL_TRIES = 5
+const USUAL_TRIES = 5
 /** Tokens of a complaint. One about an unknown name may list hundreds of others. */
 const LONGEST_PROBLEM = 600
 const UNBOUNDED = { contextTokens: Infinity, maxOutputTokens: 0 }
 
-export interface Commission<Reply, Result> {
+interface Commission<Reply, Result> {
   /** Chooses the model, as a thought's name does. */
   readonly task: string
   readonly prompt: string
@@ -24,7 +24,7 @@ export interface Commission<Reply, Result> {
   onProblem?(problem: string, tries: number): void
 }
 
-export type Drafted<Reply, Result> = { readonly tries: number } & (
+type Drafted<Reply, Result> = { readonly tries: number } & (
   | { readonly ok: true; readonly reply: Reply; readonly result: Result }
   /** `reply` is the last draft, if there was one. Once `halted`, the model can be asked no more. */
   | { readonly ok: false; readonly reply?: Reply; readonly problem: string; readonly halted: boolean }

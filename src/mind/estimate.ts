@@ -13,7 +13,7 @@ import { routeOf, templateOf, widthOf } from './routes.ts'
 import { tokensIn } from './tokens.ts'
 
 /** Nothing is called, so this is assumed. */
-export const SECONDS_A_CALL = 2
+const SECONDS_A_CALL = 2
 
 /** Tokens of a text in a reply: a sentence or two. */
 const USUAL_TEXT = 30

@@ -17,9 +17,9 @@ const SHORTEST_TEXT = 50
 /** As much of a thought as a model sees. */
 export type Askable<View, Reply> = Pick<Thought<View, Reply>, 'name' | 'prompt' | 'placeholders' | 'reply'>
 
-export type Room = Pick<Route, 'contextTokens' | 'maxOutputTokens'>
+type Room = Pick<Route, 'contextTokens' | 'maxOutputTokens'>
 
-export interface Prompt<Reply> {
+interface Prompt<Reply> {
   readonly text: string
   readonly tokens: number
   /** Those that there was room for. */

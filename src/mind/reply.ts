@@ -12,7 +12,7 @@ export const LONGEST_REPLY = 100_000
 const DEEPEST_REPLY = 32
 
 /** `json` is as the model wrote it, and `reply` as the schema parsed it. */
-export type Reading<Reply> = { readonly json: unknown; readonly reply: Reply } | { readonly problem: string }
+type Reading<Reply> = { readonly json: unknown; readonly reply: Reply } | { readonly problem: string }
 
 /** The JSON in a text, which may come after a model's reasoning, in a code fence, or amid prose. */
 function jsonIn(text: string): unknown {

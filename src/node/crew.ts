@@ -3,7 +3,7 @@ import { messageOf } from '../sim/errors.ts'
 import { type Crew, SLICE_STEP, type SlicedCall } from '../sim/kernel/threads.ts'
 import { type Announcement, type Board, runSlices, WORKER_SOURCE, type WorkerData } from './worker.ts'
 
-export interface CrewSettings {
+interface CrewSettings {
   /** With the calling thread. */
   readonly count: number
   readonly timeoutMs: number

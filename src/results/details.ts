@@ -8,9 +8,9 @@ import { layerSeries } from './layer-series.ts'
 import { isNetwork, linkSeries } from './link-series.ts'
 import { Moment, type Series, type Watched } from './series.ts'
 
-export type Detail = 'agents' | 'links' | 'layers'
+type Detail = 'agents' | 'links' | 'layers'
 
-export interface DetailChoice {
+interface DetailChoice {
   readonly components?: readonly string[]
   readonly layers?: readonly string[]
 }

@@ -2,7 +2,7 @@ import { InputError } from '../sim/errors.ts'
 import { Moment, type Series, type Watched } from './series.ts'
 import type { RowSink } from './table-writer.ts'
 
-export interface Output {
+interface Output {
   readonly series: Series
   readonly sink: RowSink
 }

@@ -65,7 +65,7 @@ const ENCODINGS = {
   parquet: parquetEncoder,
 } satisfies Record<string, Encoding>
 
-export type TableFormat = keyof typeof ENCODINGS
+type TableFormat = keyof typeof ENCODINGS
 
 export function formatOf(path: string): TableFormat {
   const extension = /\.(\w+)$/.exec(path)?.[1].toLowerCase() ?? ''

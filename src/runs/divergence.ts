@@ -25,7 +25,7 @@ export function eventName({ tick, sequence }: EventId): string {
   return `${tick}:${sequence}`
 }
 
-export function isInputEvent({ type, source, causes }: WorldEvent): boolean {
+function isInputEvent({ type, source, causes }: WorldEvent): boolean {
   return type === 'input' && source === 'input' && causes.length === 0
 }
 
@@ -40,7 +40,7 @@ export function brief(value: unknown): string {
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}...` : text
 }
 
-export interface Difference {
+interface Difference {
   readonly path: string[]
   readonly a: unknown
   readonly b: unknown

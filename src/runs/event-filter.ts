@@ -1,6 +1,6 @@
 import type { WorldEvent } from '../sim/events.ts'
 
-export const EVENT_KEYS = ['type', 'actor', 'action', 'status'] as const
+const EVENT_KEYS = ['type', 'actor', 'action', 'status'] as const
 type Key = (typeof EVENT_KEYS)[number]
 
 /** An event must match every key that is given, and for a list, any one of its values. */

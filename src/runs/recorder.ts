@@ -14,7 +14,7 @@ const MAX_WAITING_MS = 500
 
 export const PERIODIC = ['metrics', 'hashes', 'snapshots'] as const
 export type Periodic = (typeof PERIODIC)[number]
-export type Watched = Pick<Simulation, 'tick' | 'metrics' | 'hashes' | 'snapshot' | 'onTick'>
+type Watched = Pick<Simulation, 'tick' | 'metrics' | 'hashes' | 'snapshot' | 'onTick'>
 
 export function metricsRow(simulation: Watched): MetricsRow {
   const values = simulation.metrics()

@@ -6,7 +6,7 @@ import { PERIODIC, type Periodic } from './recorder.ts'
 import { beginning, lastTick, Recording } from './recording.ts'
 import { allRows, firstRow, type RunStore } from './store.ts'
 
-export interface ResumeOptions extends HostOptions {
+interface ResumeOptions extends HostOptions {
   /** The tick at which the run is to end, in place of the one first asked for. */
   readonly ticks?: number
 }

@@ -36,7 +36,7 @@ export interface RunState {
   readonly entities: readonly EntityState[]
 }
 
-export interface StateOptions {
+interface StateOptions {
   /** Needed, and called, only for a tick between snapshots, which is replayed from the one before. */
   readonly world?: WorldDefinition | ((snapshotTick: number) => Promise<WorldDefinition>)
   /** Only the entities that have one of these, and only these components. */

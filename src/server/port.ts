@@ -23,7 +23,7 @@ export const Network = z.object({
   operatorToken: z.string().optional(),
 })
 
-export interface Service {
+interface Service {
   readonly requests: RequestListener
   /** By path, with no slash. Whoever asks for another is told of the first. */
   readonly sockets: Readonly<Record<string, SocketEndpoint>>
@@ -31,7 +31,7 @@ export interface Service {
   report(error: unknown): void
 }
 
-export interface Port {
+interface Port {
   readonly url: string
   readonly allowed: Allowed
   /** Until this is called, every request is told to come back. */

@@ -6,7 +6,7 @@ import type { Resource } from './resources.ts'
 import { checkKeys, checkName, checkSynchronous } from './validation.ts'
 import type { World, WorldView } from './world.ts'
 
-export interface SystemOptions {
+interface SystemOptions {
   /** Runs only on ticks that are a multiple of this. */
   readonly every?: number
   /** What the system works on, as in a world's `components`. */

@@ -19,7 +19,7 @@ export const UsableData = z.strictObject({
 export const Usable = document('Usable', UsableData, { indexes: { name: object => object.name } })
 
 /** From an actor to the object that it is using. */
-export const Using = relation('Using', { exclusive: true })
+const Using = relation('Using', { exclusive: true })
 
 /** A use that ran to its end. */
 export const Used = event('used', z.object({ actor: z.string(), object: z.string(), state: z.string() }))

@@ -18,7 +18,7 @@ type SystemOptions = Parameters<typeof system>[2]
 
 const SHUFFLES = ['never', 'once', 'each stage'] as const
 
-export type StageOptions = SystemOptions & {
+type StageOptions = SystemOptions & {
   /** When the order is drawn afresh in a tick: `once` by default. With `never` it is that of ids. */
   readonly shuffle?: (typeof SHUFFLES)[number]
 }

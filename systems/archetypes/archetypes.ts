@@ -21,7 +21,7 @@ import { type Thought, thought } from '../thought/thought.ts'
 
 type Shares<Choice extends string> = Readonly<Record<Choice, number>>
 
-export interface ArchetypeSettings<Group extends string, Choice extends string> {
+interface ArchetypeSettings<Group extends string, Choice extends string> {
   readonly question: string
   readonly choices: readonly Choice[]
   /** By name: who they are, in words. */
@@ -36,7 +36,7 @@ export interface ArchetypeSettings<Group extends string, Choice extends string> 
   readonly role?: string
 }
 
-export interface GroupView {
+interface GroupView {
   readonly group: string
   readonly about: string
   readonly now: string

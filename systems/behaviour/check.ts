@@ -8,7 +8,7 @@ import { checkKnown, MachineError, type Path } from './machine-error.ts'
 import { ENDS } from './terms.ts'
 
 /** What a world offers its machines. A law's settings will do. */
-export interface Vocabulary {
+interface Vocabulary {
   readonly actions: readonly Action[]
   /** The world's own parts of an observation. Only the keys are read. */
   readonly observation?: object

@@ -4,7 +4,7 @@ import { type Actor, type Check, document, type EventId, event, type Transaction
 import * as z from 'zod'
 import { own } from '../common/data.ts'
 
-export interface StreamSettings {
+interface StreamSettings {
   readonly schema: z.ZodType
   readonly description?: string
   /** The roles whose actors each have one. By default, all. */

@@ -119,7 +119,7 @@ function runErrands(world: World, frequents: Frequents): void {
   }
 }
 
-export interface Crowd {
+interface Crowd {
   /** List it after `navigation` and `physics`. */
   readonly errands: System
   /** Spawns the citizens, in the largest district. */

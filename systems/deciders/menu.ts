@@ -44,7 +44,7 @@ export interface Step {
   readonly reads: boolean
 }
 
-export interface Menu {
+interface Menu {
   readonly forms: readonly Form[]
   /** A line for each action at hand. */
   readonly lines: readonly string[]
@@ -121,7 +121,7 @@ function offerOf(tool: Tool, observation: Seen): Offer | undefined {
   return fits(weigh(inputs)) ? { ...offer(inputs), light } : light()
 }
 
-export interface Preference {
+interface Preference {
   /** The most actions to describe. */
   readonly count: number
   /** These come first, in order. */

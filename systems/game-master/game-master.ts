@@ -29,9 +29,9 @@ const Settings = Decider.pick({ actions: true, steps: true, hand: true, omit: tr
   /** With no model: further words that mean an action, by its name. */
   verbs: z.record(z.string(), z.array(z.string()).readonly()).optional(),
 })
-export type GameMasterSettings = z.input<typeof Settings>
+type GameMasterSettings = z.input<typeof Settings>
 
-export interface IntentView {
+interface IntentView {
   readonly name: string
   readonly role: string
   readonly guidance: string
@@ -45,7 +45,7 @@ export interface IntentView {
   readonly verbs: Verbs
 }
 
-export interface Proposal {
+interface Proposal {
   /** Absent if the actor can do nothing. */
   readonly changes?: readonly Order[]
   readonly narration: string

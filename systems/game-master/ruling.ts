@@ -17,7 +17,7 @@ import type { Step } from '../deciders/menu.ts'
 import { RULINGS } from '../deciders/view.ts'
 import { endingText, outcomeText } from '../deciders/wording.ts'
 
-export interface Change {
+interface Change {
   readonly action: string
   readonly input: unknown
   readonly status: string
@@ -25,7 +25,7 @@ export interface Change {
   readonly reason?: string
 }
 
-export interface OpenRuling {
+interface OpenRuling {
   /** The entity may come to be another actor. */
   readonly actor: string
   readonly intent: string

@@ -33,7 +33,7 @@ export const Stranded = eventBatch('stranded', { entity: 'handle' })
 const STATUSES = ['idle', 'planning', 'walking', 'arrived', 'unreachable'] as const
 export type WalkStatus = (typeof STATUSES)[number]
 
-export interface WalkOptions {
+interface WalkOptions {
   /** If the cell is a wall or sealed off, end next to it. */
   readonly beside?: boolean
   /** Many are going to this cell, so one flow field serves them all. A place is always shared. */

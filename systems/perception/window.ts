@@ -16,7 +16,7 @@ export interface Thing {
   readonly dy: number
 }
 
-export interface AsciiOptions {
+interface AsciiOptions {
   /** The entities to draw: by default, all with a `Position`. */
   readonly among?: ArrayLike<number>
   /** One character for an entity, or undefined to leave it out. All are `*` by default. */

@@ -55,7 +55,7 @@ export function windowsBytes(radius: number, { capacity, cells }: { capacity: nu
 }
 
 /** Every entity's window. It is a cache: the kernel computes a window again when a read finds it stale. */
-export class Windows {
+class Windows {
   readonly calls: Calls
   readonly #world: WorldView
   readonly #job: Struct<'Windows', Layout>

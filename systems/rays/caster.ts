@@ -5,7 +5,7 @@ import { Bins } from '../spatial/bins.ts'
 import { checkPoint } from '../spatial/checks.ts'
 
 /** Cells. It bounds the work of one ray on a torus, where no edge would end it. */
-export const MAX_RANGE = 100_000
+const MAX_RANGE = 100_000
 /** Cells. Further out, a step of one cell would be lost to rounding. */
 const MAX_COORDINATE = 1e9
 const NUMBERS_A_RAY = Ray.size / Float64Array.BYTES_PER_ELEMENT

@@ -5,7 +5,7 @@ import { offsets } from '../spatial/offsets.ts'
 import { Caster } from './caster.ts'
 
 /** A point, or the id of an entity with a `Position`. */
-export type Spot = Point | number
+type Spot = Point | number
 
 const casterOf = derived(world => new Caster(world))
 

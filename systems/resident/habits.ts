@@ -3,7 +3,7 @@
 import { DAY, ofDay } from './clock.ts'
 
 /** In minutes after midnight. */
-export interface Habits {
+interface Habits {
   readonly wakes: number
   readonly sleeps: number
   readonly dines: number

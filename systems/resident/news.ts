@@ -30,7 +30,7 @@ export const Learned = event(
     from: z.string().optional(),
   }),
 )
-export const Attended = event('attended', z.object({ actor: z.string(), news: z.string() }))
+const Attended = event('attended', z.object({ actor: z.string(), news: z.string() }))
 
 export function mentions(text: string, { keywords }: Pick<News, 'keywords'>): boolean {
   const lower = text.toLowerCase()
@@ -89,7 +89,7 @@ export function spanOf({ day, start, end }: NonNullable<News['gathering']>): { f
 export const GATHERING = 'gathering'
 
 /** Whether a part of a plan is there and for it. Like news, that is judged from the words, whoever chose them. */
-export function isPlannedFor({ activity, place }: Entry, { name, keywords, gathering }: News): boolean {
+function isPlannedFor({ activity, place }: Entry, { name, keywords, gathering }: News): boolean {
   if (!gathering || !(isWithin(place, gathering.place) || isWithin(gathering.place, place))) return false
   const words = wordsOf(activity)
   const isNamed = wordsOf(`${GATHERING} ${name}`).some(word => words.includes(word))

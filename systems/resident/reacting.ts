@@ -43,7 +43,7 @@ const [SHORTEST_REST, PLAN_REST] = [1, 180]
 /** A rule-based mind's chances of talking. */
 const CHATTINESS = { stranger: 0.3, acquaintance: 0.5, withNews: 0.9 }
 
-export function subscribes(world: WorldView, id: number, trigger: Trigger): boolean {
+function subscribes(world: WorldView, id: number, trigger: Trigger): boolean {
   return (world.get(id, Persona).on ?? townOf(world).on).includes(trigger)
 }
 

@@ -25,7 +25,7 @@ export interface Talk {
 }
 
 export const Talk = document('Talk', z.custom<Talk>())
-export const Conversed = event('conversed', z.object({ actor: z.string(), partner: z.string(), lines: z.int() }))
+const Conversed = event('conversed', z.object({ actor: z.string(), partner: z.string(), lines: z.int() }))
 
 export interface LineView extends Self {
   readonly partner: string

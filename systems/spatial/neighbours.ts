@@ -24,7 +24,7 @@ export interface Neighbours {
   nearest(centre: Point | number, count?: number, within?: number): Int32Array
 }
 
-export type NeighbourSearch = (
+type NeighbourSearch = (
   world: WorldView,
   ids: ArrayLike<number>,
   radius: number,

@@ -27,7 +27,7 @@ import {
 } from './requests.ts'
 import { type Occasion, ONCE, type Thought } from './thought.ts'
 
-export interface ThinkingOptions {
+interface ThinkingOptions {
   readonly memory?: z.input<typeof MemorySettings>
   /** In place of the built-in one. */
   readonly retrieve?: Retrieval

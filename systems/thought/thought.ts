@@ -12,7 +12,7 @@ export interface Occasion<View> extends Grounds<View> {
   readonly actor: Actor
 }
 
-export interface ThoughtSettings<View, Reply> {
+interface ThoughtSettings<View, Reply> {
   readonly description: string
   /** A template. `{{name}}` stands for one of `placeholders`, or for `memories`. */
   readonly prompt: string

@@ -70,7 +70,7 @@ const TICKETS = [
   { id: 2, owner: 'bob', subject: 'the zanzibar account' },
 ]
 
-export const refund = action('refund', {
+const refund = action('refund', {
   description: 'Give a customer money back.',
   input: z.object({ ticket: z.int(), amount: z.number().positive() }),
   options: { ticket: 'tickets.id' },

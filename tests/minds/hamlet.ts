@@ -56,7 +56,7 @@ export const PARTY = {
   gathering: { place: 'Cafe', day: 2, start: '18:00', end: '20:00' },
 }
 
-export const SETTINGS: ResidentSettings = {
+const SETTINGS: ResidentSettings = {
   venues: [
     { place: 'Cafe', opens: '08:00', closes: '21:00', for: ['meals', 'leisure'] },
     { place: 'Park', for: ['leisure', 'errands'] },

@@ -5,7 +5,7 @@ import type { Moves, Path } from '../../systems/paths/index.ts'
 
 const STEPS = [-1, 0, 1].flatMap(dy => [-1, 0, 1].map(dx => ({ dx, dy }))).filter(({ dx, dy }) => dx || dy)
 
-export const stepsOf = (moves: Moves) => STEPS.filter(({ dx, dy }) => moves === 8 || !dx || !dy)
+const stepsOf = (moves: Moves) => STEPS.filter(({ dx, dy }) => moves === 8 || !dx || !dy)
 export const pointOf = (grid: Grid, cell: number) => ({ x: cell % grid.width, y: Math.floor(cell / grid.width) })
 
 /** Infinity if the step is not allowed. */

@@ -8,8 +8,8 @@ import type { ModelCall, ModelError, Route } from '../../src/mind/model.ts'
 import { folderWith } from '../cli/support.ts'
 
 // biome-ignore lint/suspicious/noExplicitAny: the tests read whatever was sent
-export type Seen = { path: string; headers: IncomingHttpHeaders; body: any }
-export type Answer = { status?: number; headers?: Record<string, string>; body: unknown }
+type Seen = { path: string; headers: IncomingHttpHeaders; body: any }
+type Answer = { status?: number; headers?: Record<string, string>; body: unknown }
 
 const closers: (() => void)[] = []
 afterAll(() => {

@@ -2,7 +2,7 @@
 
 import type { Point } from 'tickworld'
 
-export interface Disc extends Point {
+interface Disc extends Point {
   id: number
   radius: number
 }

@@ -20,15 +20,15 @@ import {
 import * as z from 'zod'
 
 export const Purse = component('Purse', { coins: 'i32' })
-export const Name = document('Name', z.string())
-export const Wins = arena('Wins', 'u16')
-export const Owes = relation('Owes')
-export const Heat = layer('Heat', 'f32')
-export const Vault = resource('Vault', { coins: 0, due: [] as { tick: number; coins: number; cause: EventId }[] })
+const Name = document('Name', z.string())
+const Wins = arena('Wins', 'u16')
+const Owes = relation('Owes')
+const Heat = layer('Heat', 'f32')
+const Vault = resource('Vault', { coins: 0, due: [] as { tick: number; coins: number; cause: EventId }[] })
 
-export const Deposited = event('deposited', z.object({ coins: z.int(), memo: z.string().optional() }))
-export const Matured = event('matured', z.object({ coins: z.int() }))
-export const Lucky = eventBatch('lucky', { entity: 'handle', prize: 'u8', odds: 'f32' })
+const Deposited = event('deposited', z.object({ coins: z.int(), memo: z.string().optional() }))
+const Matured = event('matured', z.object({ coins: z.int() }))
+const Lucky = eventBatch('lucky', { entity: 'handle', prize: 'u8', odds: 'f32' })
 const Opened = event('opened', z.object({ savers: z.int() }))
 
 const withdraw = action('withdraw', {

@@ -6,7 +6,7 @@ import { builtInActions, travel } from 'tickworld/systems'
 import * as z from 'zod'
 import type { Message } from './wire.ts'
 
-export interface Sent {
+interface Sent {
   method?: string
   body?: unknown
   headers?: Record<string, string>
@@ -34,7 +34,7 @@ export function caller({ url, token }: { url: string; token?: string }) {
 
 export const nested = (levels: number) => `${'{"a":'.repeat(levels)}1${'}'.repeat(levels)}`
 
-export const Safe = resource('Safe', { open: 0, paid: 0 })
+const Safe = resource('Safe', { open: 0, paid: 0 })
 export const COMBINATION = 8_675_309
 const Tree = z.object({
   label: z.string(),

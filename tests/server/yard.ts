@@ -7,7 +7,7 @@ import { onTestFinished } from 'vitest'
 import * as z from 'zod'
 
 export const SECRET = 'the key is under the mat'
-export const Tally = resource('Tally', { count: 0, mix: 0, doom: 0 })
+const Tally = resource('Tally', { count: 0, mix: 0, doom: 0 })
 export const Sheep = component('Sheep', { grazed: 'u32' })
 
 const add = action('add', {

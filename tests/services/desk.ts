@@ -6,14 +6,14 @@ import type { Setting } from './support.ts'
 
 const Id = z.object({ id: z.int() })
 
-export const Notes = records<{ id: number; job: number }>('desk.Note', {
+const Notes = records<{ id: number; job: number }>('desk.Note', {
   id: serial => serial,
   indexes: { job: ({ job }) => job },
 })
 export const Jobs = records<{ id: number; title: string; status: string; person: string }>('desk.Job', {
   id: serial => serial,
 })
-export const Boards = records<{ id: number }>('desk.Board', {
+const Boards = records<{ id: number }>('desk.Board', {
   id: serial => serial,
   present: ({ id }, world) => ({ id, notes: Notes.count(world) }),
 })

@@ -1,7 +1,7 @@
 import { codedIds, failure, on, operation, pack, records, Signals } from 'tickworld/services'
 import * as z from 'zod'
 
-export interface Note {
+interface Note {
   id: string
   text: string
   author: string

@@ -12,7 +12,7 @@ import { desk } from './desk.ts'
 import { officeWorld, type Setting } from './support.ts'
 
 // biome-ignore lint/suspicious/noExplicitAny: An event's data.
-export type Events = WorldEvent<any>[]
+type Events = WorldEvent<any>[]
 
 export function teamWorld(team: Team | undefined, setting: Partial<Setting> = {}): WorldDefinition {
   const seed = [{ do: 'desk_open', input: { title: 'Job $n of the boiler' }, times: 30 }]

@@ -5,7 +5,7 @@ import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 
-export interface Outcome {
+interface Outcome {
   code: unknown
   stdout: string
   stderr: string

@@ -31,13 +31,13 @@ import * as z from 'zod'
  * The dose that a person can still take. It starts as an exponential draw, so a dose of d infects with
  * the chance 1 - exp(-d), and no contact needs a draw of its own (Sellke's construction).
  */
-export const Resistance = component('Resistance', { dose: 'f32' })
+const Resistance = component('Resistance', { dose: 'f32' })
 export const Susceptible = tag('Susceptible')
-export const Infected = tag('Infected')
-export const Recovered = tag('Recovered')
+const Infected = tag('Infected')
+const Recovered = tag('Recovered')
 export const Contacts = network('Contacts')
 /** Germs in the air. A case breathes out 1 a tick. */
-export const Air = layer('Air', 'f32')
+const Air = layer('Air', 'f32')
 
 /** The share of a cell's air that mixes with its neighbours' in a tick. */
 const MIXING = 0.5

@@ -18,7 +18,7 @@ const PlainMap = z.strictObject({
   /** Addresses are `world:sector:arena:object`. */
   places: z.array(z.strictObject({ address: z.string(), areas: z.array(Area) })),
 })
-export type PlainMap = z.input<typeof PlainMap>
+type PlainMap = z.input<typeof PlainMap>
 
 export const TownData = z.strictObject({
   /** The date and time of tick 0, such as `2023-02-13T00:00`. */

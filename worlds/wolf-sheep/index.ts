@@ -3,7 +3,7 @@ import * as z from 'zod'
 
 export const Energy = component('Energy', { value: 'f32' })
 export const Sheep = tag('Sheep')
-export const Wolf = tag('Wolf')
+const Wolf = tag('Wolf')
 /** Ticks until a cell's grass is grown, so 0 where there is some to eat. */
 export const Regrowth = layer('Regrowth', 'u16')
 

@@ -34,7 +34,7 @@ const working = { breakdown: null as EventId | null, spare: false }
 export const Machines = resource('Machines', { lathe: working, press: working, booth: working })
 export const Books = resource('Books', { finished: 0, leadTime: 0, turnedAway: 0, breakdowns: 0, spent: 0 })
 
-export const Breakdown = event('breakdown', z.object({ machine: MachineName }))
+const Breakdown = event('breakdown', z.object({ machine: MachineName }))
 
 export function orders(params: { readonly orderRate: number }): System {
   return system('orders', world => {

@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { installedFile } from '../../../src/node/installation.ts'
 
-export interface Finished {
+interface Finished {
   readonly csv: string
   readonly stderr: string
 }

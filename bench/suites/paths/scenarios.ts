@@ -10,7 +10,7 @@ export const MAPS = ['Aftershock', '16room_000', 'maze512-8-0', 'Berlin_0_1024',
 /** The queries whose paths are blocked, to time a change of wall. */
 const BLOCKED_QUERIES = 200
 
-export interface Scenario {
+interface Scenario {
   readonly map: LoadedMap
   readonly queries: readonly ScenarioQuery[]
   /** Finds the path of every query, and returns their lengths. */

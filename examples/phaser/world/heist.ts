@@ -5,7 +5,7 @@ import { distance, marks } from './places.ts'
 import { thiefOf } from './thief.ts'
 import { seconds } from './units.ts'
 
-export type Outcome = 'playing' | 'escaped' | 'caught'
+type Outcome = 'playing' | 'escaped' | 'caught'
 
 export const Heist = resource('Heist', { score: 0, outcome: 'playing' as Outcome })
 export const Gem = tag('Gem')

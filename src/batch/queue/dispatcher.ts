@@ -22,7 +22,7 @@ interface Handed {
   resolve(outcome: Outcome): void
 }
 
-export interface Dispatch {
+interface Dispatch {
   readonly id: string
   /** That of the process that last ran this batch. If it was killed, workers may still be running its trials. */
   readonly formerId?: string

@@ -16,7 +16,7 @@ import { InputError } from '../../sim/errors.ts'
 import { kindLines, manual, operationLines, unfenced } from './briefs.ts'
 import { append, commentOf, setIn } from './editing.ts'
 
-export interface Setting {
+interface Setting {
   readonly packs: readonly Pack[]
   readonly roles: readonly string[]
   /** The file so far. */

@@ -27,7 +27,7 @@ const Costs = z.object({
 const Baseline = z.object({ results: z.array(Workload.extend(Costs.shape)).min(1) })
 
 export type Workload = z.infer<typeof Workload>
-export type Costs = z.infer<typeof Costs>
+type Costs = z.infer<typeof Costs>
 
 export interface Change {
   /** `time`, or `work: NAME`. */

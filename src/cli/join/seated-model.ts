@@ -12,7 +12,7 @@ import type { Asker } from '../../mind/ask.ts'
 import type { Outcome } from '../../sim/index.ts'
 import type { Report } from './reports.ts'
 
-export interface Seating {
+interface Seating {
   readonly asker: Asker
   /** Over the world's settings for the part. */
   readonly settings: Decider

@@ -13,7 +13,7 @@ import { PassThrough } from 'node:stream'
 import { printable } from '../../formats/problems.ts'
 import { print } from '../output.ts'
 
-export interface Typist {
+interface Typist {
   /** The ways in which the last word of a line could go on, and that word. */
   complete(line: string): [choices: string[], word: string]
   line(text: string): void

@@ -19,7 +19,7 @@ import { NO_MODEL, vetSettings } from './minds-setup.ts'
 import { readConfiguration, readModelSettings, readPrompts } from './settings.ts'
 import { roomFor, thoughtsAtMost } from './team.ts'
 
-export interface DryRun {
+interface DryRun {
   readonly simulation: Simulation
   readonly schedule: readonly StampedInput[]
   readonly until: number

@@ -28,7 +28,7 @@ export interface ModelFlags {
 }
 
 /** What the command finds around it. */
-export interface Surroundings {
+interface Surroundings {
   readonly folder: string
   readonly variables: Variables
 }

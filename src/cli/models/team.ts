@@ -11,7 +11,7 @@ import { hasServices } from '../../node/load/service-flags.ts'
 import type { Server } from '../../server/serve.ts'
 import { InputError, type WorldDefinition, type WorldView } from '../../sim/index.ts'
 
-export interface TeamOutcome {
+interface TeamOutcome {
   readonly team?: { readonly phase: Phase; readonly reason: string }
   readonly deliverable?: Deliverable | null
 }

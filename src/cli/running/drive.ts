@@ -27,7 +27,7 @@ const ENDINGS: Record<RunReport['ending'], string> = {
   aborted: ', when it was interrupted',
 }
 
-export interface Drive {
+interface Drive {
   readonly world: WorldDefinition
   /** Sets up, or restores. `until` is the tick at which to end. */
   start(): Promise<{ runner: Runner; until: number }>

@@ -2,7 +2,7 @@ import { constants } from 'node:os'
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const
 
-export interface Interruption {
+interface Interruption {
   readonly signal: AbortSignal
   /** A handler cannot run while a system loops for ever, so until this is called a signal kills as usual. */
   arm(): void

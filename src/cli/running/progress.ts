@@ -4,7 +4,7 @@ const REDRAW_MS = 100
 const BAR_COLUMNS = 24
 const CLEAR_LINE = '\r\x1b[K'
 
-export type ShowProgress = (share: number, detail?: string) => void
+type ShowProgress = (share: number, detail?: string) => void
 
 /** Runs `work` under a progress bar, if standard error is a terminal, and leaves no trace of it. */
 export async function withProgress<Result>(

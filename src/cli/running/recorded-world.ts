@@ -15,7 +15,7 @@ export interface RecordedWorldFlags {
   readonly json?: boolean
 }
 
-export interface RecordedWorld {
+interface RecordedWorld {
   readonly world: WorldDefinition
   /** As it is now. */
   readonly origin: WorldOrigin

@@ -15,7 +15,7 @@ type Kind = Item['kind']
 
 /** An entity's value, or undefined if it has none. */
 export type Reader = (id: number) => unknown
-export interface Value {
+interface Value {
   readonly component?: Component
   readonly read: Reader
 }

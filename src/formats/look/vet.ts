@@ -10,7 +10,7 @@ import { Contents } from './contents.ts'
 import { lastName, namesPlace } from './place-names.ts'
 import { LookData } from './schema.ts'
 
-export interface Vetted {
+interface Vetted {
   readonly look: Look
   readonly problems: readonly string[]
 }

@@ -11,7 +11,7 @@ import { tooManyRows } from './limits.ts'
 import { type DecimalMark, markShownBy } from './numbers.ts'
 import type { Layout, Source } from './source.ts'
 
-export interface RowOptions {
+interface RowOptions {
   readonly decimal: DecimalMark | undefined
   readonly warn: (message: string) => void
 }

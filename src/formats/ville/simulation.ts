@@ -33,7 +33,7 @@ const Meta = z.object({
     .max(MAX_PERSONAS)
     .refine(names => new Set(names).size === names.length, 'expected each name once'),
 })
-export type Meta = z.output<typeof Meta> & { readonly start: string }
+type Meta = z.output<typeof Meta> & { readonly start: string }
 
 const Prose = z
   .string()

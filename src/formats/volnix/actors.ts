@@ -16,7 +16,7 @@ const CUSTOMER = /(^|[^a-z])(customer|client)s?$/i
 export const UNLIMITED = { read: 'all', write: 'all' } as const
 const USUAL_ROLE = 'agent'
 
-export interface Cast extends Required<Pick<WorldFile, 'actors' | 'joiners'>>, Pick<WorldFile, 'deciders'> {
+interface Cast extends Required<Pick<WorldFile, 'actors' | 'joiners'>>, Pick<WorldFile, 'deciders'> {
   readonly roles: Map<string, Role>
   readonly customers: PersonSettings[]
 }

@@ -18,7 +18,7 @@ type Ours = z.output<typeof PolicyData>
 export const USUAL_APPROVER = 'supervisor'
 const REFUND = 'stripe_create_refund'
 
-export interface Policies {
+interface Policies {
   readonly policies: Ours[]
   readonly english: EnglishPolicy[]
 }

@@ -53,7 +53,6 @@ const Reality = z.strictObject({
   complexity: Dimension,
   boundaries: Dimension,
 })
-export type Reality = z.output<typeof Reality>
 
 const Time = z.union([z.string().max(100), z.number()])
 const Scheduled = z.strictObject({
@@ -77,7 +76,6 @@ const Animator = z.strictObject({
   escalation_on_inaction: z.boolean().optional(),
   creativity_budget_per_tick: z.int().min(0).optional(),
 })
-export type Animator = z.output<typeof Animator>
 
 /** They may be in `world` or in `compiler`. */
 export const Settings = z.strictObject({

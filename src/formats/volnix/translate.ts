@@ -15,7 +15,7 @@ import { siteSteps } from './sites.ts'
 /** In UTC. At the usual start of a world of services, New York's market is still closed. */
 const OPENING_BELL = '2024-03-04T14:30'
 
-export interface Translation extends Written {
+interface Translation extends Written {
   /** What was left out or assumed, each with its line. */
   readonly remarks: readonly string[]
 }

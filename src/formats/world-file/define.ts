@@ -18,9 +18,9 @@ import { type AssetValues, townAssets } from './town.ts'
 import { checkWaived, noteLacks, waiverParams } from './uncompiled.ts'
 
 /** The file, given the values of its parameters and the names of the live ones. */
-export type Settle = (values: Params, live: readonly string[]) => WorldFile
+type Settle = (values: Params, live: readonly string[]) => WorldFile
 
-export interface Host {
+interface Host {
   /** Absent unless the file has services. */
   readonly servingOf?: ServingOf
   readonly onWarning?: (message: string) => void

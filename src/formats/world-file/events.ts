@@ -14,7 +14,7 @@ import { RuleFailure } from './source.ts'
 
 type Run = (world: World, params: Params) => void
 
-export interface Schedule {
+interface Schedule {
   /** What is due at tick 0 ends the set-up. */
   readonly begin: Run
   readonly systems: Bound<System[]>

@@ -35,7 +35,7 @@ interface Results {
   text: string
   anything: unknown
 }
-export type Kind = keyof Results
+type Kind = keyof Results
 
 export const NOBODY: Setting = { subject: 'nobody' }
 

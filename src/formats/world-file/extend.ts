@@ -8,7 +8,7 @@ import { checkKeys, checkSynchronous } from '../../sim/validation.ts'
 
 type Values = Record<string, unknown>
 
-export interface Rules<Schema extends z.ZodObject = z.ZodObject, Declared extends Assets = Assets>
+interface Rules<Schema extends z.ZodObject = z.ZodObject, Declared extends Assets = Assets>
   extends Omit<WorldDefinition<Schema, Declared, InputTypes>, 'name' | 'space' | 'clock' | 'law'> {
   readonly name?: string
   /** Lists and records are added to the world's own. Anything else replaces what it had. */

@@ -6,7 +6,7 @@ import { quote } from '../problems.ts'
 
 export type Path = readonly (string | number)[]
 
-export interface Fault {
+interface Fault {
   readonly path: Path
   readonly problem: string
   /** The path ends in a key that does not belong. */

@@ -30,7 +30,7 @@ const STAND_INS = {
   none: undefined,
 }
 
-export function rolesOf({ roles = { agent: {} } }: WorldFile): Roles {
+function rolesOf({ roles = { agent: {} } }: WorldFile): Roles {
   return Object.fromEntries(Object.entries(roles).map(([name, role]) => [name, role ?? {}]))
 }
 
@@ -95,7 +95,7 @@ function stepsOf({ actions, roles = {}, policies = [] }: LawSettings, file: Worl
   return [...actions.map(ofAction), ...ofRoles, ...ofPolicies]
 }
 
-export interface Surroundings extends Pick<WorldDefinition, 'params' | 'metrics'> {
+interface Surroundings extends Pick<WorldDefinition, 'params' | 'metrics'> {
   readonly space: Layout['kind']
   readonly systems: readonly System[]
 }

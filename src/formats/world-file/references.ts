@@ -26,7 +26,7 @@ export function parameterIn(value: unknown): string | undefined {
   return typeof value === 'string' ? REFERENCE.exec(value)?.[1] : undefined
 }
 
-export function isFixed([section, key]: Path): boolean {
+function isFixed([section, key]: Path): boolean {
   return FIXED.includes(String(section)) || FIXED.includes(`${section}.${key}`)
 }
 

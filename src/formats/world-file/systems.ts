@@ -18,7 +18,7 @@ import type { Space, System } from '../../sim/index.ts'
 import type { WorldFile } from './schema.ts'
 import type { Source } from './source.ts'
 
-export interface SystemEntry<Options extends z.ZodObject = z.ZodObject> {
+interface SystemEntry<Options extends z.ZodObject = z.ZodObject> {
   readonly description: string
   readonly space: Space['kind']
   readonly options: Options

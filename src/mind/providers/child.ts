@@ -8,7 +8,7 @@ export interface Outcome {
   readonly stderr: string
 }
 
-export const MAX_OUTPUT_BYTES = 4 * 2 ** 20
+const MAX_OUTPUT_BYTES = 4 * 2 ** 20
 /** Of standard error, whose end says why. */
 const KEPT_CHARACTERS = 16_000
 const HAS_GROUPS = process.platform !== 'win32'

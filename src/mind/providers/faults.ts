@@ -70,7 +70,7 @@ function adviceFor(status: number, body: string, key: KeySource | undefined): st
 }
 
 /** Whom a call was made to. */
-export interface Callee {
+interface Callee {
   readonly address?: string
   readonly key?: KeySource
 }

@@ -13,7 +13,7 @@ export interface Invocation extends Translation {
 /** A reply, or what the tool said was wrong. Neither, if its output cannot be read. */
 export type Reading = ModelReply | { readonly error: string; readonly status?: number } | undefined
 
-export interface Preset {
+interface Preset {
   readonly dialect: Dialect
   words(invocation: Invocation): string[]
   read(stdout: string): Reading

@@ -11,7 +11,7 @@ import { type KeySource, keyOf, replyWithoutSecrets } from './secrets.ts'
 
 export type Limits = Partial<Pick<Route, 'timeoutMs' | 'concurrency' | 'contextTokens' | 'maxOutputTokens'>>
 
-export interface Vendor {
+interface Vendor {
   readonly client: Client
   /** Where it is served, unless it is told otherwise. */
   readonly address?: string

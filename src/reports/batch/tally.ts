@@ -31,7 +31,7 @@ export class Breakdown {
   }
 }
 
-export interface Wanted {
+interface Wanted {
   readonly metrics: readonly string[]
   /** Of each trial's last row. */
   readonly ends: readonly Breakdown[]

@@ -30,7 +30,7 @@ export interface Restart {
   readonly params?: Readonly<Record<string, unknown>>
 }
 
-export interface GatewayOptions {
+interface GatewayOptions {
   readonly pace: PaceName
   readonly ticksPerSecond: number
   readonly deadlineMs: number

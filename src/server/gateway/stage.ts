@@ -12,7 +12,7 @@ import { Pace, type PaceSettings, type Players } from './pace.ts'
 import type { Seat } from './seat.ts'
 import { partOf } from './tools.ts'
 
-export interface StageOptions {
+interface StageOptions {
   /** The tick at which the run ends. */
   readonly ticks: number
   /** If the run is a resumed one with a law: how long its outside agents are waited for. */

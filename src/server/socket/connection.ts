@@ -27,7 +27,7 @@ function requestFrom(message: unknown, { session }: Link): z.output<typeof Reque
   }
 }
 
-export interface Hosting {
+interface Hosting {
   readonly gateway: Gateway
   readonly links: Links
   report(error: unknown): void

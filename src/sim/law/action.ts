@@ -35,7 +35,7 @@ export type Sections = Readonly<Record<string, (world: WorldView, actor: Actor) 
 /** By argument: the path in an observation that lists its values, such as `backlog.id`, or `true` for any value. */
 type Way = Readonly<Record<string, string | true>>
 
-export interface ActionSettings<Schema extends z.ZodObject, Result> {
+interface ActionSettings<Schema extends z.ZodObject, Result> {
   /** For people and models alike. */
   readonly description: string
   /** The arguments. Others are refused, unless the schema is loose. */

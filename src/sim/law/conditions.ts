@@ -40,7 +40,7 @@ export interface ConditionLanguage {
 
 export type StateReaders = Readonly<Record<string, { read(world: WorldView, subject: Subject): unknown }['read']>>
 
-export type Condition = string | ((world: WorldView, subject: never) => boolean)
+type Condition = string | ((world: WorldView, subject: never) => boolean)
 export type Test = (subject: Subject) => boolean
 
 /** In JavaScript `undefined > 100` is false, which would let a call with no amount slip past a rule on amounts. */

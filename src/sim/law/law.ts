@@ -18,9 +18,9 @@ import type { Role } from './roles.ts'
 import type { Joiner, LawSettings } from './settings.ts'
 
 /** An actor, its entity's id or its name. */
-export type Who = Actor | number | string
+type Who = Actor | number | string
 
-export type Newcomer = Omit<z.input<typeof Identity>, 'role'> & {
+type Newcomer = Omit<z.input<typeof Identity>, 'role'> & {
   /** By default, what `assignRole` says. */
   readonly role?: string
   /** An entity that is already in the world, in place of a new one. */

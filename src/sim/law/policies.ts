@@ -59,7 +59,7 @@ export interface Verdict {
   readonly to?: string
 }
 
-export interface Rule {
+interface Rule {
   readonly verdict: Verdict
   readonly roles: readonly string[] | undefined
   readonly test: Test | undefined

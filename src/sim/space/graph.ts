@@ -6,12 +6,12 @@ import { unknownName } from '../validation.ts'
 import { Location } from './components.ts'
 import type { GraphSpace } from './space.ts'
 
-export interface Exit {
+interface Exit {
   readonly to: string
   readonly ticks: number
 }
 
-export interface Itinerary {
+interface Itinerary {
   /** Each place after the start, with the ticks from the one before. */
   readonly legs: readonly Exit[]
   readonly ticks: number

@@ -13,7 +13,7 @@ import { Places } from './places.ts'
 import type { GridSpace } from './space.ts'
 import { type SavedTerrain, Terrain } from './terrain.ts'
 
-export interface GridHost {
+interface GridHost {
   readonly entities: Entities
   readonly memory: Memory
   readonly journal: Journal

@@ -9,7 +9,7 @@ const RATE_WINDOW_MS = 1000
 /** While a world plays, a reading is followed by this many times its cost without one. */
 const REST = 10
 
-export interface Reading {
+interface Reading {
   readonly tick: number
   readonly entities: number
   readonly metrics: Readonly<Record<string, number>>

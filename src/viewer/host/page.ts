@@ -25,7 +25,7 @@ import { Visit } from './visit.ts'
 const Hello = z.strictObject({ type: z.literal('hello'), token: z.string() })
 const Ask = z.strictObject({ type: z.literal('ask'), id: z.int(), name: z.string().max(100), input: z.unknown() })
 
-export const ASKS_PER_SECOND = 1000
+const ASKS_PER_SECOND = 1000
 const MAX_UNANSWERED = 256
 const LONGEST_ERROR = 2000
 
@@ -37,7 +37,7 @@ export interface Admission {
   leave?(): Promise<void>
 }
 
-export interface Door {
+interface Door {
   readonly limits: Limits
   /** Throws for a token that may not view. */
   admit(token: string, onRevoked: () => void): Admission

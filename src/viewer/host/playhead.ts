@@ -12,7 +12,7 @@ export const FLAT_OUT = 1_000_000
 
 const NOBODY = { gathered: true, wantTick: false, ready: true, settle(): void {}, release(): void {} }
 
-export interface PlayheadOptions {
+interface PlayheadOptions {
   /** Others play in the track, so only what is done at its head may touch its gateway. */
   readonly isShared: boolean
   readonly ticksPerSecond: number

@@ -8,7 +8,7 @@ export const PUSH_MS = 33
 /** A world that plays may have no tick for long, while its measured speed falls and its metrics become affordable. */
 const IDLE_MS = 500
 
-export interface Outlet {
+interface Outlet {
   state(): State
   /** Earlier messages are still waiting to go out. */
   isBehind(): boolean

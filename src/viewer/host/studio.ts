@@ -27,7 +27,7 @@ export interface StudioOptions extends CheckpointSettings {
 }
 
 /** Where to keep a run that would otherwise be temporary. The studio closes the store. */
-export type Keeping = Pick<RecordingOptions, 'every' | 'overwrite'> & { readonly store: RunStore }
+type Keeping = Pick<RecordingOptions, 'every' | 'overwrite'> & { readonly store: RunStore }
 
 /** A value for a parameter that an edit has removed would refuse every restart. */
 function withoutRemoved(params: Record<string, unknown>, before: Subject, after: Subject): Record<string, unknown> {

@@ -25,7 +25,7 @@ export interface ViewOptions
   onError(error: unknown): void
 }
 
-export interface Viewer {
+interface Viewer {
   readonly url: string
   readonly token: string
   /** The page, with the token. */

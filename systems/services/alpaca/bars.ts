@@ -8,7 +8,7 @@ import { dayOf, minutesInto, type Session, sessionsBetween, startOf } from './se
 import { bitsAt } from './walk.ts'
 
 /** Prices are in cents. */
-export interface Bar {
+interface Bar {
   readonly start: number
   readonly open: number
   readonly high: number
@@ -106,7 +106,7 @@ function joined(early: Bar, late: Bar): Bar {
 }
 
 /** The bars that start from `from` to `to`, as they stand at `now`. */
-export interface BarQuery {
+interface BarQuery {
   readonly timeframe: Timeframe
   readonly from: number
   readonly to: number

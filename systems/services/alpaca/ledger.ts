@@ -7,7 +7,7 @@ import { Assets } from './listings.ts'
 import { priceAt, pricesOf, stepAt } from './prices.ts'
 import { previousClose } from './sessions.ts'
 
-export interface Account {
+interface Account {
   readonly id: string
   readonly trading_blocked: boolean
   readonly _opened: number
@@ -27,7 +27,7 @@ export interface Position {
 }
 
 /** What the account gained, or lost if it is negative. */
-export interface Move {
+interface Move {
   readonly _cents: number
   readonly _asset: string | null
   readonly _shares: number

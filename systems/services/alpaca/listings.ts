@@ -53,7 +53,7 @@ export function getAsset(api: Api, called: string): Asset {
   throw Assets.missing(called)
 }
 
-export interface Shock {
+interface Shock {
   readonly id: number
   readonly symbol: string
   readonly percent: number

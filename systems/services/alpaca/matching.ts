@@ -9,7 +9,7 @@ import { type Ending, type Order, Orders, type Terms } from './order-records.ts'
 import { pricesIn, type Quote, quoteAround, quoteAt } from './prices.ts'
 import { comingSession, minutesInto, type Session } from './sessions.ts'
 
-export function priceFor({ side }: Terms, { bid, ask }: Quote): number {
+function priceFor({ side }: Terms, { bid, ask }: Quote): number {
   return side === 'buy' ? ask : bid
 }
 

@@ -78,7 +78,7 @@ export function startOf(day: number): number {
   return momentAtWall(day, NEW_YORK)
 }
 
-export function sessionOn(day: number): Session | undefined {
+function sessionOn(day: number): Session | undefined {
   const close = closeOn(day)
   if (close === undefined) return undefined
   const open = momentAtWall(day + OPEN, NEW_YORK)

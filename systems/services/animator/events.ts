@@ -95,7 +95,7 @@ function postpone(
   world.spawn({ component: Waits.component, value: { serial, row } })
 }
 
-export interface Events {
+interface Events {
   /** Checks them all, and does those that are due at tick 0. */
   begin(world: World): void
   run(world: World): void

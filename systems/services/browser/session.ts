@@ -4,7 +4,7 @@ import { type Api, failure, iso, type Person, type Records, records } from '../k
 import type { Values } from './fields.ts'
 
 /** Its id is its person's. */
-export interface Session {
+interface Session {
   readonly id: string
   /** The addresses that back and forward move among, and which of them is open: -1 before the first. */
   readonly trail: readonly string[]
@@ -27,7 +27,7 @@ interface Titled extends Deed {
   readonly title: string
 }
 
-export interface Submission extends Deed {
+interface Submission extends Deed {
   readonly form: string
   readonly values: Values
 }

@@ -65,7 +65,7 @@ export const Cases: Records<Case> = records<Case>('customers.Case', {
 })
 
 /** Money that an actor refunded, and that no case called for. */
-export interface Overpayment {
+interface Overpayment {
   readonly id: string
   readonly person: string
   readonly charge: string

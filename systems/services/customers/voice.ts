@@ -23,7 +23,7 @@ export function coloured(
   return [text, ...asides.map(phrases => said(random, phrases, _facts))].join(' ')
 }
 
-export interface Draft {
+interface Draft {
   /** The deed that the words are for. */
   readonly action: string
   readonly name: string

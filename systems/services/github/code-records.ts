@@ -45,7 +45,7 @@ export interface Branch {
   readonly protection: Protection | null
 }
 
-export interface Status {
+interface Status {
   readonly id: number
   readonly repo: number
   readonly sha: string
@@ -107,7 +107,7 @@ export function linksTo(world: WorldView, repo: number, path: string, page = pat
   return { url: `${API}/repos/${name}/${path}`, html_url: `${SITE}/${name}/${page}` }
 }
 
-export function commitLink(world: WorldView, repo: number, sha: string): object {
+function commitLink(world: WorldView, repo: number, sha: string): object {
   return { sha, ...linksTo(world, repo, `commits/${sha}`, `commit/${sha}`) }
 }
 

@@ -28,7 +28,7 @@ export function* ancestry(world: WorldView, sha: string): Generator<Commit> {
   for (const [commit] of painted(world, [sha])) yield commit
 }
 
-export interface Divergence {
+interface Divergence {
   /** The newest common ancestor. A repository has one root, so there always is one. */
   readonly base: Commit
   /** What only `theirs` has, oldest first. */

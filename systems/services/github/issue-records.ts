@@ -40,7 +40,7 @@ export interface Pull extends Listed {
   readonly mergeSha: string | null
 }
 
-export interface Label {
+interface Label {
   readonly id: number
   readonly repo: number
   readonly name: string
@@ -57,7 +57,7 @@ interface Remark {
   readonly created: number
 }
 
-export interface Review extends Remark {
+interface Review extends Remark {
   readonly state: 'APPROVED' | 'CHANGES_REQUESTED' | 'COMMENTED' | 'DISMISSED'
   readonly commit_id: string
 }

@@ -10,7 +10,7 @@ export const PAGING = {
   per_page: z.int().min(1).default(30).describe(`At most ${LONGEST_PAGE} are given`),
   page: z.int().min(1).max(1_000_000).default(1),
 }
-export type Paging = { readonly per_page: number; readonly page: number }
+type Paging = { readonly per_page: number; readonly page: number }
 
 export const ORDER = {
   state: z.enum(['open', 'closed', 'all']).default('open'),

@@ -11,7 +11,7 @@ import { type Pull, Reviews } from './issue-records.ts'
 import { commit, markMerged, mergeCommit, moveBranch, push, unmetCheck } from './pushing.ts'
 import { mergeTrees } from './trees.ts'
 
-export interface Standing {
+interface Standing {
   readonly state: 'clean' | 'unstable' | 'blocked' | 'behind' | 'dirty' | 'draft' | 'unknown'
   readonly mergeable: boolean | null
   /** Why it cannot be merged now. */

@@ -2,7 +2,7 @@
 
 import { failure } from '../kit/index.ts'
 
-export interface Address {
+interface Address {
   readonly name: string
   readonly email: string
 }

@@ -33,7 +33,7 @@ export type Writing = z.output<typeof Writing>
 
 const localPart = codedIds('', 24, LOWER, 'Message-ID')
 
-export function newMessageId({ world }: Api): string {
+function newMessageId({ world }: Api): string {
   return `<${localPart(world.nextNumber('gmail.Message-ID'))}@mail.example>`
 }
 

@@ -12,7 +12,7 @@ export const FORMAT = {
     .describe('text gives from, to, subject and body as they read. full and raw give base64'),
   metadataHeaders: z.array(z.string().max(100)).max(50).optional(),
 }
-export type Format = z.output<z.ZodObject<typeof FORMAT>>
+type Format = z.output<z.ZodObject<typeof FORMAT>>
 
 type Visible = Partial<Letter & { readonly internalDate: string }>
 type Header = { readonly name: string; readonly value: string }

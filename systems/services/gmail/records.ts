@@ -41,7 +41,7 @@ export interface Message extends Owned, Letter {
   readonly _at: number
 }
 
-export interface Thread extends Owned {
+interface Thread extends Owned {
   readonly snippet: string
   readonly _conversation: string
   /** When its latest message came. */

@@ -6,7 +6,7 @@ import { pageOf } from '../kit/paging.ts'
 import { type Event, Events, Placements, type Series, type Timing, zoneOf } from './records.ts'
 import { daysOf, END_OF_TIME, stampMoment } from './recurrence.ts'
 
-export interface Span {
+interface Span {
   readonly start: number
   readonly end: number
 }

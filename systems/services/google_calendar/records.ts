@@ -88,7 +88,7 @@ export interface Event extends Timing, Details {
   readonly updated: number
 }
 
-export interface Placement {
+interface Placement {
   readonly id: number
   readonly calendar: string
   readonly event: string

@@ -24,7 +24,7 @@ export interface Rule {
   readonly positions: readonly number[]
 }
 
-export interface Recurrence {
+interface Recurrence {
   readonly rule: Rule
   readonly count?: number
   readonly until?: number

@@ -31,7 +31,7 @@ export interface Platform {
   readonly behavior: 'static' | 'reactive' | 'dynamic'
 }
 
-export interface Caller {
+interface Caller {
   /** A person's id. By default, the organisation. */
   readonly person?: string
   /** By default, the world's time. */

@@ -16,7 +16,7 @@ export const FAILURES = {
 } as const
 export type FailureKind = keyof typeof FAILURES
 
-export interface FailureDetails {
+interface FailureDetails {
   /** The vendor's own word for it. */
   readonly code?: string
   /** The argument at fault. */

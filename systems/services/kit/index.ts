@@ -18,7 +18,7 @@ export { type Operation, operation, type Pack, pack } from './pack.ts'
 export type { Page, PageQuery } from './paging.ts'
 export { HOUSE, People, type Person, personCalled, personWithEmail } from './people.ts'
 export { allOf, holdsWords, lowerCased, type Term, termsOf } from './query.ts'
-export { type Id, type Key, publicPart, RecordChanged, type Records, records, type Shown } from './records.ts'
+export { type Id, type Key, publicPart, type Records, records, type Shown } from './records.ts'
 export { on, Signals, signal } from './signals.ts'
 export {
   DAY,

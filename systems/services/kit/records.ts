@@ -83,7 +83,7 @@ export function revisionOf(world: WorldView, kind: string): number {
 export const BY_CREATION = '#creation'
 const BY_ID = '#id'
 
-export function partsOf(key: Key | undefined): readonly KeyPart[] {
+function partsOf(key: Key | undefined): readonly KeyPart[] {
   return key === undefined ? [] : Array.isArray(key) ? key : [key as KeyPart]
 }
 

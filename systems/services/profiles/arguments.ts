@@ -11,7 +11,7 @@ import { spaced } from './words.ts'
 export type Parameter = readonly [name: string, schema: z.ZodType]
 
 /** The fields that say which records are meant. */
-export function locators({ verb, table: { within, key } }: Plan): string[] {
+function locators({ verb, table: { within, key } }: Plan): string[] {
   return verb === 'create' || verb === 'list' ? [...within] : [...within, key]
 }
 

@@ -52,7 +52,7 @@ export function changesOf(table: Table, { set, add, subtract }: Changes, before:
   return changes
 }
 
-export interface Occasion {
+interface Occasion {
   readonly service: string
   readonly store: Store
   /** The operation's own record. */

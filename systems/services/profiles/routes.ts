@@ -17,7 +17,7 @@ const PARAMETER = /^(?:\{([\w@][\w@.-]*)\}([.:][\w.:-]+)?|:(\w+))$/
 const USUAL_ERROR = { error: { code: '$code', message: '$message', param: '$param' } }
 const ERROR_NAMES = { status: {}, code: {}, message: {}, param: {} }
 
-export interface Address {
+interface Address {
   readonly method: string
   /** A parameter is `:name`. */
   readonly segments: readonly string[]

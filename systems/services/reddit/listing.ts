@@ -7,7 +7,7 @@ import { rejected, type Wrapped } from './things.ts'
 
 const LARGEST_PAGE = 100
 /** As on Reddit, a list that is worked out whole ends here. */
-export const LONGEST_LIST = 1000
+const LONGEST_LIST = 1000
 
 export const PAGING = {
   limit: z.int().min(1).default(25).describe('Up to 100'),

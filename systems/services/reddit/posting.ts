@@ -52,7 +52,7 @@ function begun(
   }
 }
 
-export interface PostDraft extends Partial<Pick<Post, 'url' | 'over_18' | 'spoiler'>> {
+interface PostDraft extends Partial<Pick<Post, 'url' | 'over_18' | 'spoiler'>> {
   readonly title: string
   readonly text?: string
 }

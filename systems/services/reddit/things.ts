@@ -93,7 +93,7 @@ export function isPost(thing: Thing): thing is Post {
   return thing.name.startsWith('t3_')
 }
 
-export function kindOf(fullname: string): Records<Thing> {
+function kindOf(fullname: string): Records<Thing> {
   return (fullname.startsWith('t3_') ? Posts : Comments) as Records<Thing>
 }
 

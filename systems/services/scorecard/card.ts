@@ -38,7 +38,7 @@ export interface Scorecard {
   }[]
 }
 
-export function byDimension<Value>(make: (dimension: Dimension) => Value): Record<Dimension, Value> {
+function byDimension<Value>(make: (dimension: Dimension) => Value): Record<Dimension, Value> {
   return Object.fromEntries(DIMENSIONS.map(dimension => [dimension, make(dimension)])) as Record<Dimension, Value>
 }
 

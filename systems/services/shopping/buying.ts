@@ -25,7 +25,7 @@ const VISIT = 2 * HOUR
 const [SOONEST, LATEST] = [10 * MINUTE, HOUR]
 
 /** The open shop in which an actor stands. */
-export function shopAround(world: WorldView, { shops }: Shopping, { id }: Actor): Shop | undefined {
+function shopAround(world: WorldView, { shops }: Shopping, { id }: Actor): Shop | undefined {
   const here = world.has(id, Position) ? placeOf(world, id) : undefined
   if (here === undefined || !isOpen(world, here, minuteOf(world.time))) return undefined
   return shops.find(({ place }) => isWithin(here, addressOf(world, place)))

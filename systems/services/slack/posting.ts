@@ -8,7 +8,7 @@ import { findUser, self } from './workspace.ts'
 const MENTION = /<!(channel|here|everyone)\b|(?<![\w.])@([\w-]{1,40})/g
 const EVERYONE = ['channel', 'here', 'everyone']
 
-export type Content = Partial<Pick<Message, 'text' | 'blocks' | 'attachments'>>
+type Content = Partial<Pick<Message, 'text' | 'blocks' | 'attachments'>>
 
 export function checkContent({ text = '', blocks = [], attachments = [] }: Content): void {
   if (text.trim() === '' && blocks.length + attachments.length === 0)

@@ -50,7 +50,7 @@ export interface Channel {
   readonly _between: string | null
 }
 
-export interface Membership {
+interface Membership {
   readonly id: string
   readonly channel: string
   readonly user: string

@@ -16,7 +16,7 @@ const [LIFE, MOST_ALIVE] = [2 * DAY, 500]
 /** A larger world's capacity is mostly for records, and leaves memory enough of its own. */
 const MOST_RESERVED = 250_000
 
-export interface Post {
+interface Post {
   readonly service: string
   readonly post: string
 }
@@ -41,9 +41,9 @@ const Waiting = arena('social.Waiting', 'i32')
 const Offered = arena('social.Offered', 'u32')
 
 /** A post was put before so many of the public who had not had it. */
-export const PostOffered = event('social.offered', z.custom<Post & { readonly audience: number }>())
+const PostOffered = event('social.offered', z.custom<Post & { readonly audience: number }>())
 /** So many read it in this tick. It is the cause of what they do, and its own cause is the step before. */
-export const PostRead = event('social.read', z.custom<Post & { readonly readers: number }>())
+const PostRead = event('social.read', z.custom<Post & { readonly readers: number }>())
 
 /**
  * Bytes for a service whose members have so many links each, and for its cascades. Each of those has a bit a member, in

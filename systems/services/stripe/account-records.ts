@@ -40,7 +40,7 @@ export const Disputes: Records<Dispute> = objects<Dispute>('Dispute', {
   }),
 })
 
-export interface Payout extends StripeObject {
+interface Payout extends StripeObject {
   readonly amount: number
   readonly status: 'pending' | 'paid' | 'canceled'
   readonly arrival_date: number

@@ -8,7 +8,7 @@ export interface Decline {
   readonly message: string
 }
 
-export interface Card {
+interface Card {
   readonly brand: string
   readonly last4: string
   readonly decline?: Decline

@@ -62,7 +62,7 @@ function span(created: Paging['created'] = {}): { from: number; to: number } {
   return { from: Math.max(gt + 1, gte), to: Math.min(lt - 1, lte) }
 }
 
-export type Selection<Row> = Pick<PageQuery<Row>, 'index' | 'equals' | 'where'>
+type Selection<Row> = Pick<PageQuery<Row>, 'index' | 'equals' | 'where'>
 
 /** Rows whose keys have all the values given. The first of them is found through its index. */
 export function matching<Row>(filters: Partial<Record<keyof Row & string, string | boolean>>): Selection<Row> {

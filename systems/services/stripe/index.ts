@@ -18,7 +18,7 @@ import { refundOperations } from './refunds.ts'
 import { renewSubscriptions } from './renewals.ts'
 import { subscriptionOperations } from './subscriptions.ts'
 
-export { type Charge, Charges, type Customer, Customers, type Refund, Refunds, stripeCustomerOf } from './records.ts'
+export { stripeCustomerOf } from './records.ts'
 
 export const stripe: Pack = pack({
   name: 'stripe',

@@ -11,8 +11,7 @@ export interface StripeObject {
   readonly created: number
 }
 
-export interface ObjectSettings<Row extends StripeObject>
-  extends Pick<RecordSettings<Row>, 'indexes' | 'states' | 'patchy'> {
+interface ObjectSettings<Row extends StripeObject> extends Pick<RecordSettings<Row>, 'indexes' | 'states' | 'patchy'> {
   readonly object: string
   readonly prefix: string
   /** Lists can be narrowed by each of these, through an index of the same name. */
@@ -24,7 +23,7 @@ export interface ObjectSettings<Row extends StripeObject>
 
 export const CURRENCY = 'usd'
 
-export function noSuch(object: string, id: Id): Refusal {
+function noSuch(object: string, id: Id): Refusal {
   return failure('not-found', `No such ${object}: '${id}'`, { code: 'resource_missing', param: 'id' })
 }
 

@@ -176,7 +176,7 @@ export const BalanceTransactions: Records<BalanceTransaction> = objects<BalanceT
 })
 
 /** The sums of the balance transactions in each status. Its id is its currency. */
-export interface Balance extends Readonly<Record<BalanceTransaction['status'], number>> {
+interface Balance extends Readonly<Record<BalanceTransaction['status'], number>> {
   readonly id: string
 }
 

@@ -8,7 +8,7 @@ import { endpoint, limit } from './endpoints.ts'
 import { listOf, type StripeObject } from './objects.ts'
 
 /** Only text can be matched in part, and only numbers compared. An `indexed` text is found without a scan. */
-export type Fields = Readonly<Record<string, 'text' | 'indexed' | 'token' | 'number'>>
+type Fields = Readonly<Record<string, 'text' | 'indexed' | 'token' | 'number'>>
 
 interface Clause {
   readonly negated: boolean

@@ -7,7 +7,7 @@ import type { Crew } from './crew.ts'
 const PHASES = ['delegate', 'monitor', 'gather', 'conclude', 'done', 'failed', 'yielded'] as const
 export type Phase = (typeof PHASES)[number]
 
-export const PhaseEntered = event('team.phase', z.object({ phase: z.enum(PHASES), reason: z.string() }))
+const PhaseEntered = event('team.phase', z.object({ phase: z.enum(PHASES), reason: z.string() }))
 
 export const Standing = resource('team.Standing', {
   phase: 'delegate' as Phase,

@@ -5,7 +5,7 @@ import { USUAL } from '../../deciders/settings.ts'
 import type { Crew } from './crew.ts'
 import { deadlineOf } from './phases.ts'
 
-export interface Pressure {
+interface Pressure {
   readonly phase: 'gather' | 'conclude'
   readonly reason: string
 }

@@ -39,7 +39,7 @@ export const Allowance = z
   .partial()
 export type Allowance = z.output<typeof Allowance>
 
-export interface Rights {
+interface Rights {
   readonly permissions?: Permissions
   readonly budget?: Allowance
 }

@@ -5,7 +5,7 @@ import { LEAST_DEADLINE } from './deadline.ts'
 import { DELIVERABLES } from './deliverable.ts'
 import { Allowance, Permissions } from './rights.ts'
 
-export const MAX_MEMBERS = 30
+const MAX_MEMBERS = 30
 const MAX_AGENTS = 1000
 
 const Name = z.string().regex(/^[A-Za-z][\w.-]{0,59}$/, 'expected a letter, then up to 59 letters, digits, "_" or "-"')

@@ -14,7 +14,7 @@ export const [SLACK_POST, OWN_POST] = ['slack_post_message', 'team_post']
 /** In characters: the longest post, all that a round of reports may put in one prompt, and what is kept from each member. */
 export const [MAX_POST, ROUND, KEPT] = [4000, 18_000, 8000]
 
-export interface Report {
+interface Report {
   readonly from: string
   readonly tick: number
   readonly text: string
@@ -46,7 +46,7 @@ function keep(world: Transaction, lead: Actor, report: Report): void {
   world.set(lead.id, Reports(latest([...others, report], KEPT)))
 }
 
-export interface Post {
+interface Post {
   readonly from: string
   readonly text: string
   readonly channel: string

@@ -54,7 +54,7 @@ export function tally(
   })
 }
 
-export interface Draft extends Partial<Record<Reference, Tweet>> {
+interface Draft extends Partial<Record<Reference, Tweet>> {
   readonly text: string
   readonly reply_settings?: Tweet['reply_settings']
 }

@@ -78,7 +78,7 @@ export function within(window: Window, selection: Selection): Selection {
 }
 
 /** A token is a cursor, after a letter for its direction. */
-export function paged<Row extends Tweet | Mark>(
+function paged<Row extends Tweet | Mark>(
   api: Api,
   kind: Records<Row>,
   selection: Selection<Row>,

@@ -21,7 +21,7 @@ export const PAGING = {
     .optional()
     .describe('A number from 1, or {size, after} with the `meta.after_cursor` of the page before'),
 }
-export type Paging = z.output<z.ZodObject<typeof PAGING>>
+type Paging = z.output<z.ZodObject<typeof PAGING>>
 type Numbered = z.output<z.ZodObject<typeof NUMBERED>>
 
 export const SortOrder = z.enum(['asc', 'desc']).optional()

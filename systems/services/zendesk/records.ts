@@ -68,7 +68,7 @@ export interface Ticket extends Dated {
   readonly _reopens: number
 }
 
-export interface Comment {
+interface Comment {
   readonly id: number
   readonly ticket_id: number
   readonly audit_id: number
@@ -97,7 +97,7 @@ export interface Audit {
   readonly created_at: string
 }
 
-export interface Rating extends Dated {
+interface Rating extends Dated {
   readonly ticket_id: number
   readonly requester_id: number
   readonly assignee_id: number | null

@@ -28,7 +28,7 @@ const AUDITED = ['subject', 'status', 'priority', 'type', 'tags', 'requester_id'
 
 export type Fields = Partial<Pick<Ticket, (typeof AUDITED)[number] | 'external_id' | '_requester'>>
 
-export interface Change {
+interface Change {
   readonly fields: Fields
   readonly remark?: Remark
   readonly channel: Via['channel']

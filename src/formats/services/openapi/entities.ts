@@ -116,7 +116,7 @@ function parentFields(
   return within
 }
 
-export interface Family {
+interface Family {
   /** For each parameter of the collection's path: the entity that it names, if there is one. */
   readonly parents: readonly (Sketch | undefined)[]
   readonly views: readonly Resource[]

@@ -31,7 +31,7 @@ export interface Part {
   readonly shape: Shape
 }
 
-export function isObject({ type, properties }: Shape): boolean {
+function isObject({ type, properties }: Shape): boolean {
   return type === 'object' && properties.size > 0
 }
 

@@ -16,7 +16,7 @@ import { sketchesOf, topicsOf } from './subjects.ts'
 
 const NO_RECORD = 'it does not plainly create, read, list, change or delete a record'
 
-export interface Inference {
+interface Inference {
   readonly profile: Profile
   /** What the service will lack, or do more simply than the document suggests. */
   readonly notes: readonly string[]

@@ -1,6 +1,6 @@
 // An action's JSON Schema as the fields of a form, and what was typed in them as its input. The law judges the rest.
 
-export interface Schema {
+interface Schema {
   readonly type?: string | readonly string[]
   readonly enum?: readonly unknown[]
   readonly anyOf?: readonly Schema[]

@@ -16,7 +16,7 @@ function media(query: string): ReadonlySignal<boolean> {
 }
 
 /** The style sheets use the same width. */
-export const isPhone = media('(max-width: 720px)')
+const isPhone = media('(max-width: 720px)')
 export const isDark = media('(prefers-color-scheme: dark)')
 /** There is room for the set-up beside the map. */
 export const isWide = media('(min-width: 1120px)')

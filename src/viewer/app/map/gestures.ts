@@ -2,7 +2,7 @@
 
 import type { Point } from '../../../sim/space/map.ts'
 
-export interface Gestures {
+interface Gestures {
   pan(by: Point): void
   zoom(factor: number, at: Point): void
   /** `slack` is how far it may have missed. */

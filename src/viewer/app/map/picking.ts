@@ -5,7 +5,7 @@ import { contains } from './camera.ts'
 import { type Glide, pointOf } from './motion.ts'
 
 /** The handle of the entity drawn at a point, or else of the nearest within `slack` of it. */
-export function entityAt(glide: Glide, progress: number, point: Point, slack: number): number | undefined {
+function entityAt(glide: Glide, progress: number, point: Point, slack: number): number | undefined {
   const { handles, places } = glide.frame.marks
   let [nearest, least] = [-1, Infinity]
   for (let mark = 0; mark < handles.length; mark++) {

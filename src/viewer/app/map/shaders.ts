@@ -174,7 +174,7 @@ void main() {
 }`,
 }
 
-export const MAX_STOPS = 16
+const MAX_STOPS = 16
 export const DRAWS = ['cells', 'smooth', 'dots'] as const
 
 export const LAYER: Source = {

@@ -9,7 +9,7 @@ export interface Scale {
   positionOf(value: number): number
 }
 
-export type Control =
+type Control =
   | { readonly kind: 'number'; readonly scale?: Scale }
   | { readonly kind: 'choice'; readonly choices: readonly unknown[] }
   | { readonly kind: 'switch' | 'text' | 'json' }

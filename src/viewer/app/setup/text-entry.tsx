@@ -1,7 +1,7 @@
 import type { JSX } from 'preact'
 import { useState } from 'preact/hooks'
 
-export interface TextEntryProps {
+interface TextEntryProps {
   readonly id: string
   readonly text: string
   readonly class?: string

@@ -24,7 +24,7 @@ export function Dialog(props: { title: string; onClose: () => void; children: Co
   )
 }
 
-export interface ConfirmProps {
+interface ConfirmProps {
   readonly title: string
   /** The words on the button that goes ahead. */
   readonly action: string

@@ -1,5 +1,5 @@
 export { plural } from '../../../formats/words.ts'
-export { numberText, shareText, shortText } from '../../../reports/numbers.ts'
+export { numberText, shortText } from '../../../reports/numbers.ts'
 export { messageOf } from '../../../sim/errors.ts'
 
 /** A duration given in milliseconds: `42 µs`, `3.1 ms`, `1.2 s`. */

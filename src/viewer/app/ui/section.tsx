@@ -2,7 +2,7 @@ import { type ComponentChildren, Fragment, type JSX } from 'preact'
 import { useState } from 'preact/hooks'
 import { Icon } from './icon.tsx'
 
-export interface SectionProps {
+interface SectionProps {
   readonly title: ComponentChildren
   /** At the right of the title: a count, a badge or a button. */
   readonly aside?: ComponentChildren

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact'
 
-export interface TabsProps<Id extends string> {
+interface TabsProps<Id extends string> {
   readonly label: string
   readonly tabs: readonly { readonly id: Id; readonly label: ComponentChildren }[]
   readonly value: Id

@@ -125,7 +125,7 @@ export function release(viewing: Viewing): void {
   driver.current = undefined
 }
 
-export function boundedOutcome(outcome: Outcome): Outcome {
+function boundedOutcome(outcome: Outcome): Outcome {
   return 'reason' in outcome
     ? { ...outcome, reason: clip(outcome.reason) }
     : { ...outcome, result: bounded(outcome.result) }

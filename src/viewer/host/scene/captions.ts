@@ -12,7 +12,7 @@ import type { Marked } from './marks.ts'
 import type { Caption } from './types.ts'
 
 /** With more on show than this, none could be read. */
-export const MAX_CAPTIONS = 300
+const MAX_CAPTIONS = 300
 /** How long words stay up. */
 const SPEECH_TICKS = 10
 const MAX_LETTERS = 200

@@ -7,7 +7,7 @@ import type { LinkPicture } from './types.ts'
 /** Of each network, in one frame. */
 export const MAX_LINKS = 20_000
 
-export interface Linked {
+interface Linked {
   readonly directed: boolean
   /** Those that an entity has a link to. */
   neighbours(id: number): number[]

@@ -120,6 +120,11 @@ describe('a grid', () => {
     await fc.assert(property, { seed: 1, numRuns: 60 })
   })
 
+  test('asking who is near an entity that stands in no cell names what to use', () =>
+    inWorld({ space: grid(wide) }, world => {
+      expect(() => world.grid.near(world.spawn(Position), 1)).toThrow(/has no Cell; .* use neighbours\(\)/)
+    }))
+
   test('a radius that is negative or not a number is refused', () =>
     inWorld({ space: grid(wide) }, world => {
       const id = world.spawn(Cell)

@@ -118,11 +118,11 @@ export class Entities {
   }
 
   /** The store, once it is certain that it has a value for `id`. */
-  holding(id: number, component: Component): Store {
+  holding(id: number, component: Component, advice = ''): Store {
     const store = this.stores.of(component)
     if (store.members.has(id) || store.despawned.has(id)) return store
     this.checkExists(id)
-    throw new InputError(`entity ${id} has no ${component.name}`)
+    throw new InputError(`entity ${id} has no ${component.name}${advice && `; ${advice}`}`)
   }
 
   /** Passes for the living, and for those whom the running system has despawned. */

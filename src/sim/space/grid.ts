@@ -13,6 +13,8 @@ import { Places } from './places.ts'
 import type { GridSpace } from './space.ts'
 import { type SavedTerrain, Terrain } from './terrain.ts'
 
+const NO_CELL_ADVICE = 'for those with only a Position, use neighbours() from tickworld/systems'
+
 interface GridHost {
   readonly entities: Entities
   readonly memory: Memory
@@ -112,7 +114,7 @@ export class Grid extends Terrain {
   /** Adds up a count over the square round an entity, a block of cells at a time. */
   #sumOverBlocks(id: number, radius: number, countIn: (from: number, to: number, rows: number) => number): number {
     const { x, y, store } = this.occupancy
-    if (!store.members.has(id)) this.#host.entities.holding(id, Cell)
+    if (!store.members.has(id)) this.#host.entities.holding(id, Cell, NO_CELL_ADVICE)
     if (!(radius >= 0)) throw new InputError(`the radius is ${radius}; expected 0 or more`)
     const { width, height, wrap } = this
     const reach = Math.min(Math.floor(radius), width + height)

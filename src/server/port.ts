@@ -7,7 +7,7 @@ import * as z from 'zod'
 import { InputError } from '../sim/errors.ts'
 import type { Limits } from './limits.ts'
 import { type Allowed, objectionTo } from './origins.ts'
-import { PlainUnlessWebSocket, type SocketEndpoint } from './socket/endpoint.ts'
+import { PlainUnlessWebSocket, type SocketEndpoint } from './socket/upgrade.ts'
 
 export const Network = z.object({
   host: z.string().min(1).default('127.0.0.1'),

@@ -1,4 +1,4 @@
-import { IncomingMessage } from 'node:http'
+import type { IncomingMessage } from 'node:http'
 import type { Duplex } from 'node:stream'
 import { type WebSocket, WebSocketServer } from 'ws'
 import { bearer } from '../gateway/credentials.ts'
@@ -7,26 +7,7 @@ import type { Limits } from '../limits.ts'
 import { Connection } from './connection.ts'
 import { CLOSE } from './link.ts'
 import { Links } from './links.ts'
-
-export interface SocketEndpoint {
-  upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void
-  /** Says goodbye to every client. */
-  close(): void
-}
-
-/** Node hands over every request that offers an upgrade. One that offers HTTP/2, as Java's client does, wants an answer. */
-export class PlainUnlessWebSocket extends IncomingMessage {
-  // Declared only, since Node's constructor sets it before a field would exist.
-  declare private offersUpgrade: boolean
-
-  get upgrade(): boolean {
-    return this.offersUpgrade && this.headers.upgrade?.toLowerCase() === 'websocket'
-  }
-
-  set upgrade(offered: boolean) {
-    this.offersUpgrade = offered
-  }
-}
+import type { SocketEndpoint } from './upgrade.ts'
 
 /** Hands each WebSocket to `accept`. */
 export function acceptSockets(

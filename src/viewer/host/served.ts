@@ -2,7 +2,8 @@
 
 import { GatewayError } from '../../client/protocol.ts'
 import type { Gateway, Restart } from '../../server/gateway/gateway.ts'
-import { acceptSockets, type SocketEndpoint } from '../../server/socket/endpoint.ts'
+import { acceptSockets } from '../../server/socket/endpoint.ts'
+import type { SocketEndpoint } from '../../server/socket/upgrade.ts'
 import { Deck } from './deck.ts'
 import { type Admission, Page } from './page.ts'
 import { Playhead } from './playhead.ts'

@@ -8,7 +8,15 @@ const source = (path: string): string => fileURLToPath(new URL(path, import.meta
 const APART = ['tests/{providers,threads}/*.test.ts']
 
 /** Slowest first. A new clone has no times to go by, and one of these that came last would leave the other cores idle. */
-const SLOW = ['browser/package', 'batch/queue', 'worlds/town', 'runs/kill', 'batch/faults', 'package/docs']
+const SLOW = [
+  'browser/package',
+  'package/install',
+  'batch/queue',
+  'worlds/town',
+  'runs/kill',
+  'batch/faults',
+  'package/docs',
+]
 
 class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {

@@ -1,4 +1,13 @@
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { inject } from 'vitest'
@@ -6,6 +15,16 @@ import { inKeptProcess, inNewProcess } from '../support/commands.ts'
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 export const BIN = join(ROOT, 'dist/src/cli/main.js')
+
+/** What an item of package.json's `files` names. A star stands for any part of one name. */
+function filesMatching(pattern: string): string[] {
+  if (!pattern.includes('*')) return existsSync(join(ROOT, pattern)) ? [pattern] : []
+  const [top] = pattern.split('/')
+  const matcher = new RegExp(`^${pattern.replaceAll('.', '\\.').replaceAll('*', '[^/]*')}$`)
+  return readdirSync(join(ROOT, top), { recursive: true, encoding: 'utf8' })
+    .map(file => `${top}/${file.replaceAll('\\', '/')}`)
+    .filter(file => matcher.test(file))
+}
 
 /**
  * A folder outside the repository that holds only `files`, and the built command, run in it. With `fresh`, each command
@@ -25,10 +44,7 @@ export function folderWith(files: Record<string, string> = {}, { fresh = false }
     const { files, dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'))
     const modules = join(path, 'node_modules')
     // A copy, since through a link bundlers would find this repository's tsconfig.json and bundle the source.
-    const worldFiles = readdirSync(join(ROOT, 'worlds'), { recursive: true, encoding: 'utf8' })
-      .filter(file => /^[^\\/]+[\\/][^\\/]+\.yaml$/.test(file))
-      .map(file => join('worlds', file))
-    const parts = files.flatMap((part: string) => (part === 'worlds/*/*.yaml' ? worldFiles : part))
+    const parts = files.flatMap(filesMatching)
     for (const part of [...parts, 'package.json'])
       cpSync(join(ROOT, part), join(modules, 'tickworld', part), { recursive: true })
     for (const name in dependencies) {

@@ -3,8 +3,9 @@
 import { GatewayError } from '../../client/protocol.ts'
 import { InputError } from '../../sim/errors.ts'
 import type { Actor, WorldView } from '../../sim/index.ts'
+import type { Joiner } from '../../sim/law/settings.ts'
 
-type Claimant = Parameters<WorldView['law']['roleFor']>[0] & { readonly role?: string }
+type Claimant = Joiner & { readonly role?: string }
 
 export class Absentees {
   readonly #world: WorldView

@@ -57,7 +57,7 @@ export class Recording<
     return this.#recorder.snapshotBytes
   }
 
-  /** @internal Frees the room of stored snapshots. The first must stay, since every tick is reached from one. */
+  /** Frees the room of stored snapshots. The first must stay, since every tick is reached from one. */
   async dropSnapshots(ticks: readonly number[]): Promise<void> {
     if (ticks.includes(0)) throw new InputError('the snapshot of tick 0 cannot be dropped')
     await this.#writer.dropSnapshots(ticks)

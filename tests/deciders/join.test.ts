@@ -87,11 +87,14 @@ test("it takes the world's cadence, and stops short of its cap on spending", asy
 
 test('flags that do not go together are refused before it joins, and /look leaves out the choices', async () => {
   const { server } = await served(snake, { pace: 'on-demand' })
-  const runs = await Promise.all(['--auto MODEL', '--goal win', '--name ann'].map(flags => join(server, flags)))
+  const runs = await Promise.all(
+    ['--auto MODEL', '--goal win', '--name ann', '--think-every 3'].map(flags => join(server, flags)),
+  )
   runs[2].child.stdin.end('/look\n')
-  const [auto, goal, look] = await Promise.all(runs.map(({ done }) => done))
-  expect([auto, goal]).toMatchObject([
+  const [auto, goal, look, cadence] = await Promise.all(runs.map(({ done }) => done))
+  expect([auto, goal, cadence]).toMatchObject([
     { code: 2, stdout: '', stderr: expect.stringContaining('--auto plays with no model') },
+    { code: 2, stdout: '', stderr: expect.stringContaining('add --model') },
     { code: 2, stdout: '', stderr: expect.stringContaining('add --model') },
   ])
   expect([look.stdout.includes('allowed:'), look.stdout.includes('choices')]).toEqual([true, false])

@@ -1,3 +1,4 @@
+import { firstWhere } from '../sim/ecs/sorted-list.ts'
 import type { WorldEvent } from '../sim/events.ts'
 import { byName } from '../sim/plain.ts'
 import { conditionsOf, keysOf } from './event-filter.ts'
@@ -25,13 +26,7 @@ function add(to: Rows, rows: Partial<Rows>): void {
 
 /** The index of the first row at or after `tick`. */
 function seek(rows: readonly Tables[Table][], tick: number): number {
-  let [low, high] = [0, rows.length]
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if (tickOf(rows[middle]) < tick) low = middle + 1
-    else high = middle
-  }
-  return low
+  return firstWhere(rows, row => tickOf(row) >= tick)
 }
 
 /** Keeps the very objects that it is given, so that recording copies and encodes nothing. */

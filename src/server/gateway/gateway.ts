@@ -12,7 +12,7 @@ import {
 } from '../../client/protocol.ts'
 import type { Asker } from '../../mind/ask.ts'
 import { Halt } from '../../mind/halt.ts'
-import { answerTo, questionFor, residentNamed } from '../../reports/interview.ts'
+import { answerTo, questionFor, residentNamed } from '../../mind/interview.ts'
 import type { Runner } from '../../runner/runner.ts'
 import type { Recording } from '../../runs/recording.ts'
 import type { WorldDefinition } from '../../sim/definition.ts'

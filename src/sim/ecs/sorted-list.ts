@@ -1,7 +1,7 @@
 const MAX_PAGE = 512
 
 /** The first index at which `reached` holds, given that it holds from there on. */
-function firstWhere<Item>(items: readonly Item[], reached: (item: Item) => boolean): number {
+export function firstWhere<Item>(items: readonly Item[], reached: (item: Item) => boolean): number {
   let low = 0
   let high = items.length
   while (low < high) {

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { GatewayError, MAX_QUESTION } from '../../../client/protocol.ts'
 import { Halt } from '../../../mind/halt.ts'
-import { answerTo, questionFor } from '../../../reports/interview.ts'
+import { answerTo, questionFor } from '../../../mind/interview.ts'
 import { handler, type Viewing } from '../handler.ts'
 import { chronicleOf } from '../ledger/chronicle.ts'
 import { OPERATOR } from '../ledger/law.ts'

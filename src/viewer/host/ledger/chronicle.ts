@@ -4,6 +4,7 @@
 import type { RunHeader } from '../../../runs/format.ts'
 import { memoryStore } from '../../../runs/memory-store.ts'
 import { allRows, type RunStore } from '../../../runs/store.ts'
+import { firstWhere } from '../../../sim/ecs/sorted-list.ts'
 import type { WorldEvent } from '../../../sim/events.ts'
 import { clip } from '../agents/bounded.ts'
 import type { Viewing } from '../handler.ts'
@@ -17,13 +18,7 @@ export interface Lane {
 
 /** How many of some ascending ticks are at or before one. */
 export function countUpTo(ticks: readonly number[], tick: number): number {
-  let [low, high] = [0, ticks.length]
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if (ticks[middle] <= tick) low = middle + 1
-    else high = middle
-  }
-  return low
+  return firstWhere(ticks, other => other > tick)
 }
 
 /** The names under which an event is indexed. */

@@ -5,10 +5,10 @@ import { residentNamed as actorNamed, residentNames } from '../../systems/reside
 import type { ThinkingSystem } from '../../systems/thought/thinking.ts'
 import type { Grounds, Thought } from '../../systems/thought/thought.ts'
 import type { Interviewed } from '../client/protocol.ts'
-import type { Asker, AskOptions } from '../mind/ask.ts'
-import { routeOf, thinkingOf } from '../mind/routes.ts'
 import { InputError } from '../sim/errors.ts'
 import type { Simulation } from '../sim/simulation.ts'
+import type { Asker, AskOptions } from './ask.ts'
+import { routeOf, thinkingOf } from './routes.ts'
 
 /** All that an answer rests on, taken at one tick. The world may go on while a model answers. */
 export interface Question extends Pick<Interviewed, 'tick' | 'time' | 'actor' | 'question'> {

@@ -51,7 +51,7 @@ const desk = defineWorld({
   law: law({
     actions: [pay],
     conditions: cel,
-    roles: { clerk: { write: ['pay'], budget: { money: 1e9, calls: 1e9 } }, boss: {} },
+    roles: { clerk: { write: ['pay'], budget: { money: 1e9, calls: 1e9 } }, boss: {}, intern: {} },
     policies: CONDITIONS.map(([when, effect], index) => ({
       name: `rule ${index}`,
       on: 'pay',

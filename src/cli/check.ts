@@ -9,6 +9,7 @@ import { withBlame } from '../runner/blame.ts'
 import { InputError, type WorldDefinition } from '../sim/index.ts'
 import { type CheckReport, checkWorld } from '../testing/index.ts'
 import type { Problem } from '../testing/problem.ts'
+import { goalWarnings } from './check/goals.ts'
 import { checkModels, type ModelsReport } from './check/models.ts'
 import { routineNotes } from './check/routines.ts'
 import type { ModelFlags } from './models/settings.ts'
@@ -52,7 +53,8 @@ async function checkLoaded(world: WorldDefinition, source: WorldSource, flags: C
   const thoughts = thoughtsIn(world, options)
   const models = await checkModels(flags, thoughts)
   const notes = thoughts.interview ? await routineNotes(world, options) : []
-  const warnings = [...report.warnings, ...models.warnings]
+  const goals = await goalWarnings(world, options, report.ticks)
+  const warnings = [...report.warnings, ...models.warnings, ...goals]
   return {
     world: world.name,
     ...report,

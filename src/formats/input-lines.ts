@@ -4,7 +4,7 @@ import { isRecord } from '../../systems/common/data.ts'
 import { InputError, messageOf } from '../sim/errors.ts'
 import type { QueuedInput } from '../sim/tick.ts'
 import { printable, quote, within } from './problems.ts'
-import { linesOf } from './text.ts'
+import { checkContainers, linesOf } from './text.ts'
 
 const EXAMPLE = '{"tick": 5, "type": "param", "name": "speed", "value": 2}'
 
@@ -42,6 +42,7 @@ export function parseInput(text: string): QueuedInput {
 }
 
 function readLine(text: string): Omit<InputLine, 'line'> {
+  checkContainers(text)
   const value = parsed(text)
   if (!isRecord(value))
     throw new InputError(`found ${quote(text)}${syntaxFault(text)}; expected one JSON object a line, as in ${EXAMPLE}`)

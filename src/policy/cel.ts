@@ -65,6 +65,35 @@ function variablesOf({
   return variables
 }
 
+function pathOf(node: ASTNode): string {
+  return node.op === 'id' ? node.args : node.op === '.' ? `${pathOf(node.args[0])}.${node.args[1]}` : ''
+}
+
+/** A comparison with a misspelt role or place would never hold. */
+function checkChoices(nodes: readonly ASTNode[], { choices = {} }: Scope): void {
+  const isActors = (node: ASTNode): boolean =>
+    node.op === 'rcall' ? node.args[0] === 'filter' && isActors(node.args[1]) : pathOf(node) === 'state.actors'
+  // Whether each name stands for an actor wherever it is bound, as `a` does in `state.actors.exists(a, ...)`.
+  const isActor = new Map([['actor', true]])
+  for (const node of nodes) {
+    if (node.op !== 'rcall' || node.args[2].length < 2) continue
+    const name = pathOf(node.args[2][0])
+    isActor.set(name, isActor.get(name) !== false && isActors(node.args[1]))
+  }
+  const check = (read: ASTNode, text: ASTNode): void => {
+    if (read.op !== '.' || text.op !== 'value' || typeof text.args !== 'string' || text.args === '') return
+    const [owner, field] = read.args
+    if (isActor.get(pathOf(owner)) && Object.hasOwn(choices, field) && !choices[field].includes(text.args))
+      throw unknownName(field, text.args, choices[field])
+  }
+  for (const node of nodes) {
+    if (node.op !== '==' && node.op !== '!=' && node.op !== 'in') continue
+    const [left, right] = node.args
+    if (node.op !== 'in') for (const [read, text] of [node.args, [right, left]]) check(read, text)
+    else if (right.op === 'list') for (const item of right.args) check(left, item)
+  }
+}
+
 /** cel-js does not look inside `has()` or a map, where a misspelt name would make a rule that never matches. */
 function checkNames(
   nodes: readonly ASTNode[],
@@ -74,8 +103,6 @@ function checkNames(
 ): void {
   const known: Record<string, readonly string[]> = { 'actor.spent': ACCOUNTS, 'actor.stats': stats }
   for (const [name, { fields }] of Object.entries(variables)) known[name] = Object.keys(fields)
-  const pathOf = (node: ASTNode): string =>
-    node.op === 'id' ? node.args : node.op === '.' ? `${pathOf(node.args[0])}.${node.args[1]}` : ''
   const bound = nodes.flatMap(node => (node.op === 'rcall' && node.args[2].length > 1 ? pathOf(node.args[2][0]) : []))
   const names = [...Object.keys(variables), ...plain]
   const builtIn = ['cel', 'int', 'uint', 'double', 'bool', 'string', 'bytes', 'list', 'map', 'null_type', 'type']
@@ -135,6 +162,7 @@ function compile(text: string, scope: Scope & Partial<ValueScope>): Evaluate {
     throw new Error(`${plainly(parsed.error).message}; CEL writes and, or and not as &&, || and !`)
   const nodes = nodesOf(language.parse(text).ast)
   checkNames(nodes, variables, Object.keys(plain), scope)
+  checkChoices(nodes, scope)
   const evaluate = language.parse(portable(text, nodes, patterns))
   const checked = evaluate.check()
   if (!checked.valid) throw checked.error

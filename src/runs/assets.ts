@@ -1,6 +1,5 @@
 import { acceptAssets } from '../sim/assets.ts'
 import type { WorldDefinition } from '../sim/definition.ts'
-import { InputError, messageOf } from '../sim/errors.ts'
 import { frozen, normalised } from '../sim/plain.ts'
 import { isTableAsset, sealTable } from '../sim/table-asset.ts'
 import { pack, unpack } from './packing.ts'
@@ -18,12 +17,7 @@ export function packAssets({ assets: declared = {} }: WorldDefinition, given: Re
 
 /** The `assets` option of a simulation. */
 export function unpackAssets({ assets: declared = {} }: WorldDefinition, bytes: Uint8Array): Assets {
-  let assets: Assets
-  try {
-    assets = Object(unpack(bytes))
-  } catch (error) {
-    throw new InputError(`the assets are damaged (${messageOf(error)})`)
-  }
+  const assets: Assets = Object(unpack(bytes, 'the assets are damaged'))
   for (const [name, asset] of Object.entries(declared)) {
     const stored = assets[name]
     if (!isTableAsset(asset) || !Array.isArray(stored)) continue

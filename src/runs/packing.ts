@@ -1,7 +1,9 @@
 // MessagePack that gives typed arrays back as they were, at the cost of their bytes and no more.
 
 import { Decoder, Encoder, ExtensionCodec } from '@msgpack/msgpack'
+import { InputError, messageOf } from '../sim/errors.ts'
 import { bytesOf } from '../sim/kernel/arrays.ts'
+import { checkStructure } from '../sim/message-pack.ts'
 
 /** The index is the extension type, so the order is part of the format. A Uint8Array is plain binary. */
 const ARRAYS = [Int8Array, Int16Array, Uint16Array, Int32Array, Uint32Array, Float32Array, Float64Array]
@@ -20,9 +22,14 @@ export function pack(value: unknown): Uint8Array {
   return new Encoder({ extensionCodec, ignoreUndefined: true }).encodeSharedRef(value)
 }
 
-export function unpack(bytes: Uint8Array): unknown {
-  // Binary is decoded as a view of its input, which must not be Node's Buffer.
-  return new Decoder({ extensionCodec, maxArrayLength: bytes.length }).decode(bytesOf(bytes))
+export function unpack(bytes: Uint8Array, complaint = 'the stored data is damaged'): unknown {
+  try {
+    checkStructure(bytes)
+    // Binary is decoded as a view of its input, which must not be Node's Buffer.
+    return new Decoder({ extensionCodec }).decode(bytesOf(bytes))
+  } catch (error) {
+    throw new InputError(`${complaint} (${messageOf(error)})`)
+  }
 }
 
 /** Whether an event's data is columns, as from `eventBatch`. */

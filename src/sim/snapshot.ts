@@ -2,6 +2,7 @@ import { decode, encode } from '@msgpack/msgpack'
 import * as z from 'zod/mini'
 import { InputError, messageOf } from './errors.ts'
 import { type Digest, hexadecimal } from './kernel/digest.ts'
+import { checkStructure } from './message-pack.ts'
 import type { SavedState } from './saved-state.ts'
 import { validate } from './validation.ts'
 
@@ -48,7 +49,8 @@ export function decodeSnapshot(bytes: Uint8Array, digest: Digest): Snapshot {
   if (!ArrayBuffer.isView(bytes)) throw new InputError('a snapshot is a Uint8Array, as `snapshot()` returns it')
   let decoded: { format?: unknown; formatVersion?: unknown; state: SavedState }
   try {
-    decoded = Object(decode(bytes, { maxArrayLength: bytes.length }))
+    checkStructure(bytes)
+    decoded = Object(decode(bytes))
   } catch (error) {
     throw new InputError(`this is not a whole Tickworld snapshot (${messageOf(error)})`)
   }

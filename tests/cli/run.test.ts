@@ -74,7 +74,7 @@ concurrent.each([
   ['run a.ts', /needs its asset town; give it with --map FILE/],
   ['run a.ts --map town.txt --data crowd=wrong.json', /wrong\.json: asset crowd: size: .*expected number/],
   ['run a.ts --map town.txt --data crowd=broken.json', /broken\.json: line 3: expected valid JSON/],
-  ['run a.ts --map town.txt --data crowd=absent.json', /cannot read absent\.json: no such file/],
+  ['run a.ts --map town.txt --data crowd=absent.json', /absent\.json: no such file/],
   ['run a.ts --data mob=crowd.json', /unknown asset of mine "mob"/],
   ['walk', /unknown command/],
 ])('"%s" exits with 2, and one message', async (line, message) => {

@@ -150,7 +150,7 @@ test.each([
   ['```toml\nmodel = "ollama:a"\n```', /line 1.*a Markdown fence/],
   ['retries = 1\rprompts = "C:\\my"', /line 2.*backslashes in 'single quotes'/],
   ['model = “ollama:a”', /line 1.*curly quotation marks/],
-  ['m\0o\0d\0', /^tickworld.toml: the file is not in UTF-8/],
+  ['m\0o\0d\0', /^tickworld.toml: found binary data or UTF-16; save the file as UTF-8/],
   [`${'a.'.repeat(10_000)}a = 1`, /a.a.a is nested too deeply/],
   ['#'.repeat(2 ** 20 + 1), /expected at most 1 MiB/],
 ])('a bad file is refused with its cause (%#)', async (toml, message) => {

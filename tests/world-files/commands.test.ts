@@ -116,3 +116,13 @@ concurrent.each([
 concurrent("a type that shares its name with another entry's value is no wrong import", async () => {
   expect(await mistakes.json('run types.ts --ticks 1')).toMatchObject({ code: 0 })
 })
+
+concurrent('check warns of a goal whose field is misspelt', async () => {
+  const goal = (name: string, field: string) =>
+    `    - { name: ${name}, records: zendesk.User, satisfy: row.${field} != '' }\n`
+  const { json } = folderWith({
+    'w.yaml': `name: w\nticks: 2\nservices:\n  packs: [zendesk]\n  goals:\n${goal('right', 'name') + goal('wrong', 'nmae')}`,
+  })
+  const { warnings } = await json('check w.yaml')
+  expect(warnings).toEqual([{ code: 'goal', message: expect.stringMatching(/"wrong" .* misspelt/) }])
+})

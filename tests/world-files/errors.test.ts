@@ -12,6 +12,17 @@ const AS_JSON = JSON.stringify(parse(STARTER), null, 2)
 const lineOf = (text: string, part: string) => text.slice(0, text.indexOf(part)).split('\n').length
 const repeat = (count: number, line: (n: number) => string) => Array.from({ length: count }, (_, n) => line(n)).join('')
 
+test.each([
+  ['policies: [{ name: p, effect: log, when: "actor.role == \'cok\'" }]', 'role "cok"', 'cook'],
+  ["policies: [{ name: p, effect: log, when: \"actor.place in ['', 'yrad']\" }]", 'place "yrad"', 'yard'],
+  ['stop: state.actors.filter(a, a.master).exists(b, "cok" != b.role)', 'role "cok"', 'cook'],
+  ['metrics: { n: "count(state.actors.filter(a, a.place == \'yrad\'))" }', 'place "yrad"', 'yard'],
+])('a misspelt role or place in %s is refused', (line, what, meant) => {
+  const text = `name: a\nroles: { cook: {} }\nplaces: { yard: {} }\n${line}`
+  expect(refusal(text)).toMatch(new RegExp(`line 4: .*unknown ${what}.*did you mean "${meant}"`))
+  expect(parseWorldFile(text.replace(/cok|yrad/, meant)).name).toBe('a')
+})
+
 describe('a slip in the starter gives the line, the key and the nearest spelling', () => {
   test.each([
     ['policies:', 'polices:', 'polices', 'policies'],

@@ -54,12 +54,6 @@ const LOCAL = 'local'
 
 const here = (): Surroundings => ({ folder: process.cwd(), variables: process.env })
 
-function readUtf8(path: string): string {
-  const text = readText(path, MAX_BYTES)
-  if (/[\0\uFFFD]/.test(text)) throw new InputError('the file is not in UTF-8; save it as that')
-  return text
-}
-
 function filesFor(flags: ModelFlags, { folder, variables }: Surroundings): Configuration['files'] {
   const named = flags.config ?? (variables.TICKWORLD_CONFIG?.trim() || undefined)
   const environment = flags.env ?? (variables.TICKWORLD_ENV?.trim() || undefined)
@@ -100,7 +94,7 @@ export function readConfiguration(flags: ModelFlags, surroundings: Surroundings 
         fileLayer(
           file,
           home,
-          within(file, () => readUtf8(resolve(folder, file))),
+          within(file, () => readText(resolve(folder, file), MAX_BYTES)),
         ),
       ),
     ...variableLayers(variables, folder),
@@ -133,7 +127,7 @@ export function readPrompts({ prompts }: Choices, from: string = process.cwd()):
     const path = join(prompts.value, name)
     const source = relative(from, path)
     return within(source, () => {
-      const text = linesOf(readUtf8(path))
+      const text = linesOf(readText(path, MAX_BYTES))
         .map(line => line.trimEnd())
         .join('\n')
         .trim()

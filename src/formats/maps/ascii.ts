@@ -5,6 +5,7 @@ import { linesOf } from '../text.ts'
 import { plural } from '../words.ts'
 import { type Cell, checkLegend, type Legend, OPEN, WALL } from './cells.ts'
 import { type Drawing, mapFromDrawing } from './drawing.ts'
+import { MAX_LINES } from './limits.ts'
 import { type LoadedMap, loadedMap } from './loaded-map.ts'
 
 const DEFAULT_LEGEND: readonly (readonly [string, Cell])[] = [
@@ -29,7 +30,7 @@ export function parseAscii(drawing: string | readonly string[], legend: Legend =
   const warnings: string[] = []
   const exact =
     typeof drawing === 'string'
-      ? tidy(linesOf(drawing), warnings)
+      ? tidy(linesOf(drawing, MAX_LINES), warnings)
       : { rows: drawing, width: cellCount(drawing[0] ?? ''), firstLine: 1 }
   return loadedMap(mapFromDrawing(exact, cells), 'ascii', warnings)
 }

@@ -1,6 +1,10 @@
 import { InputError } from '../../sim/errors.ts'
 
 export const MAX_FILE_BYTES = 256 * 1024 * 1024
+/** Of a drawn map: its rows, and any blank lines around them. */
+export const MAX_LINES = 100_000
+/** Apart from those of tile data. Each takes some hundreds of bytes to parse. */
+export const MAX_XML_ELEMENTS = 1_000_000
 /** Groups within groups, and places within places. */
 export const MAX_NESTING = 32
 

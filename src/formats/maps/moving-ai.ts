@@ -5,6 +5,7 @@ import { linesOf } from '../text.ts'
 import { plural } from '../words.ts'
 import { type Cell, OPEN, WALL } from './cells.ts'
 import { mapFromDrawing } from './drawing.ts'
+import { MAX_LINES } from './limits.ts'
 import { type LoadedMap, loadedMap } from './loaded-map.ts'
 
 const TERRAIN: ReadonlyMap<string, Cell> = new Map([
@@ -20,7 +21,7 @@ const TERRAIN: ReadonlyMap<string, Cell> = new Map([
 
 /** Reads a map of the Moving AI benchmarks: `type`, `height`, `width` and `map` lines, then the rows. */
 export function parseMovingAi(text: string): LoadedMap {
-  const lines = linesOf(text).map(line => line.trim())
+  const lines = linesOf(text, MAX_LINES).map(line => line.trim())
   const { width, height, headerLines } = readHeader(lines)
   checkGridSize(width, height)
   const rows = lines.slice(headerLines, lines.findLastIndex(Boolean) + 1)

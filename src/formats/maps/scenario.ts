@@ -20,6 +20,8 @@ export interface ScenarioQuery {
 
 const COLUMNS = ['bucket', 'map', 'width', 'height', 'startX', 'startY', 'goalX', 'goalY', 'length']
 const COLUMNS_AFTER_MAP = 7
+/** Far more than the spaces in any map's name. */
+const MAX_FIELDS = 1000
 
 /** Reads a Moving AI `.scen` file. `name` is for messages. */
 export function parseScenario(text: string, options: { readonly name?: string } = {}): ScenarioQuery[] {
@@ -35,8 +37,8 @@ export function parseScenario(text: string, options: { readonly name?: string } 
 }
 
 function readQuery(text: string, line: number): ScenarioQuery {
-  const fields = text.split(/\s+/)
-  if (fields.length < COLUMNS.length) {
+  const fields = text.split(/\s+/, MAX_FIELDS + 1)
+  if (fields.length < COLUMNS.length || fields.length > MAX_FIELDS) {
     throw new InputError(`found ${quote(text)}; expected "version 1" or the columns ${COLUMNS.join(' ')}`)
   }
   // Counted from the end, since a map's name may hold spaces.

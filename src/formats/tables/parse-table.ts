@@ -2,7 +2,7 @@ import type * as z from 'zod'
 import { InputError } from '../../sim/errors.ts'
 import { checkRowSchema, type Table } from '../../sim/table-asset.ts'
 import { printable, within } from '../problems.ts'
-import { linesOf, withoutByteOrderMark } from '../text.ts'
+import { lineAt, withoutByteOrderMark } from '../text.ts'
 import { plural } from '../words.ts'
 import { Columns } from './columns.ts'
 import { delimitedSource } from './delimited.ts'
@@ -29,18 +29,18 @@ function checkText(text: string): void {
   if (text.includes('\0')) throw new InputError('found binary data or UTF-16; save the table as CSV UTF-8')
   const spoilt = text.indexOf('\uFFFD')
   if (spoilt < 0) return
-  const line = linesOf(text.slice(0, spoilt)).length
-  throw new InputError(`line ${line}: found a character that is not UTF-8; save the table as CSV UTF-8`)
+  throw new InputError(`line ${lineAt(text, spoilt)}: found a character that is not UTF-8; save the table as CSV UTF-8`)
 }
 
 function sourceOf(text: string, name: string, columns: Columns): Source {
   const start = text.trimStart().slice(0, 1024)
   // pandas and others write JSON Lines under the name `.json`.
-  const hasObjectLines = /^\{.*\}\s*\n\s*\{/.test(start)
+  const hasObjectLines = /^\{.*\}\s*[\r\n]\s*\{/.test(start)
   if (/^\[\s*[[{\]]/.test(start) || (/\.json$/i.test(name) && !hasObjectLines)) return jsonSource(text, columns)
   checkLines(text)
-  if (/^\{\s*"/.test(start) || /\.(jsonl|ndjson)$/i.test(name)) return jsonLinesSource(text, columns)
-  return delimitedSource(text, columns, !/\.[ct]sv$/i.test(name))
+  const lines = text.replace(/\r\n?/g, '\n')
+  if (/^\{\s*"/.test(start) || /\.(jsonl|ndjson)$/i.test(name)) return jsonLinesSource(lines, columns)
+  return delimitedSource(lines, columns, !/\.[ct]sv$/i.test(name))
 }
 
 /** Reads CSV, TSV, JSON, JSON Lines or an edge list into frozen rows. `row` gives each column's name and type. */
@@ -53,7 +53,7 @@ export function parseTable<Row extends z.ZodObject>(text: string, row: Row, opti
   return within(name, () => {
     checkText(text)
     const columns = new Columns(row)
-    const source = sourceOf(withoutByteOrderMark(text).replace(/\r\n?/g, '\n'), name, columns)
+    const source = sourceOf(withoutByteOrderMark(text), name, columns)
     const warn = (message: string): void => onWarning(`${printable(name)}: ${message}`)
     return readRows(source, row, columns, { decimal: decimal && MARKS[decimal], warn })
   })

@@ -51,16 +51,18 @@ export class Expressions {
   readonly #source: Source
   readonly #params: readonly string[]
   readonly #readers: StateReaders
+  readonly #choices: ValueScope['choices']
   /** Each can read those before it, so none can read itself. */
   readonly #metrics = new Map<string, Formula<number>>()
   /** The metrics that the outermost expression has read. Without it, a chain of metrics takes exponential time. */
   #measured: Map<string, number> | undefined
   #compiled = 0
 
-  constructor(source: Source, params: readonly string[], readers: StateReaders) {
+  constructor(source: Source, params: readonly string[], readers: StateReaders, choices: ValueScope['choices']) {
     this.#source = source
     this.#params = params
     this.#readers = readers
+    this.#choices = choices
   }
 
   addMetric(name: string, formula: Formula<number>): void {
@@ -120,6 +122,7 @@ export class Expressions {
         state,
         params: this.#params,
         stats: [],
+        choices: this.#choices,
         inputs: input && [input],
       })
     } catch (error) {

@@ -34,6 +34,15 @@ function rolesOf({ roles = { agent: {} } }: WorldFile): Roles {
   return Object.fromEntries(Object.entries(roles).map(([name, role]) => [name, role ?? {}]))
 }
 
+/** The roles and places that are certain to be all. Services and a town add roles, and a map may bring places. */
+export function choicesOf(file: WorldFile): Record<string, string[]> {
+  if (file.town) return {}
+  return {
+    ...(!file.services && { role: Object.keys(rolesOf(file)) }),
+    ...(file.places && !file.map && { place: Object.keys(file.places) }),
+  }
+}
+
 export function roleAssignment({
   file,
   source,
@@ -62,7 +71,11 @@ export function governance(
   file: WorldFile,
 ): Pick<LawSettings, 'roles' | 'policies' | 'governed' | 'budget' | 'inbox' | 'conditions'> {
   const { policies, governed, budget, inbox } = file
-  return { roles: rolesOf(file), policies, governed, budget, inbox, conditions: cel }
+  const known = choicesOf(file)
+  const conditions: typeof cel = {
+    compile: (text, scope) => cel.compile(text, { ...scope, choices: { ...known, ...scope.choices } }),
+  }
+  return { roles: rolesOf(file), policies, governed, budget, inbox, conditions }
 }
 
 interface Step {

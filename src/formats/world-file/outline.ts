@@ -8,6 +8,7 @@ import type { StateReaders } from '../../sim/law/conditions.ts'
 import { Cast } from './cast.ts'
 import type { Context } from './context.ts'
 import { Expressions, type Formula, NOBODY } from './expressions.ts'
+import { choicesOf } from './law.ts'
 import { MAX_NAMES } from './limits.ts'
 import type { WorldFile } from './schema.ts'
 import type { Serving } from './serving.ts'
@@ -77,7 +78,7 @@ export function outlineOf(file: WorldFile, source: Source, params: z.ZodObject, 
   const cast = new Cast(file, source, layout.kind, systemNames)
   const variables = quantitiesOf(file.variables, {}, source, ['variables'])
   const state = stateReaders(Object.keys(variables), [...attributes.keys()])
-  const expressions = new Expressions(source, Object.keys(params.shape), state)
+  const expressions = new Expressions(source, Object.keys(params.shape), state, choicesOf(file))
   const builtIn = town
     ? ([serving ? 'a town with services has' : 'the town has', { ...town.metrics, ...serving?.metrics }] as const)
     : serving

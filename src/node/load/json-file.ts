@@ -1,16 +1,9 @@
-import { readFileSync } from 'node:fs'
 import { within } from '../../formats/problems.ts'
 import { parseJson } from '../../formats/text.ts'
-import { InputError, messageOf } from '../../sim/errors.ts'
-import { noteRead } from './text-file.ts'
+import { readText } from './text-file.ts'
+
+const MAX_BYTES = 256 * 2 ** 20
 
 export function readJsonFile(path: string): unknown {
-  let text: string
-  try {
-    text = readFileSync(path, 'utf8')
-    noteRead(path)
-  } catch (error) {
-    throw new InputError(`cannot read ${path}: ${messageOf(error).replace(/^\w+: |, \w+( '.*')?$/g, '')}`)
-  }
-  return within(path, () => parseJson(text))
+  return within(path, () => parseJson(readText(path, MAX_BYTES)))
 }

@@ -1,6 +1,8 @@
+import { isUtf8 } from 'node:buffer'
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { printable } from '../../formats/problems.ts'
+import { lineAt } from '../../formats/text.ts'
 import { plural } from '../../formats/words.ts'
 import { InputError, messageOf } from '../../sim/errors.ts'
 
@@ -30,7 +32,7 @@ export function refuseOverwritingInput(flag: string, path: string): void {
     throw new InputError(`${flag} would overwrite ${path}, which this run reads; choose another name`)
 }
 
-export function readText(path: string, maxBytes: number): string {
+export function readBytes(path: string, maxBytes: number): Buffer {
   try {
     const stats = statSync(path, { throwIfNoEntry: false })
     if (!stats) throw new Error('no such file')
@@ -41,8 +43,18 @@ export function readText(path: string, maxBytes: number): string {
       throw new Error(`the file has ${plural(stats.size, 'byte')}; expected at most ${maxBytes / 2 ** 20} MiB`)
     }
     noteRead(path)
-    return readFileSync(path, 'utf8')
+    return readFileSync(path)
   } catch (error) {
     throw new InputError(printable(messageOf(error)))
   }
+}
+
+/** Text in another encoding is refused, since its accents would be lost without a word. */
+export function readText(path: string, maxBytes: number): string {
+  const bytes = readBytes(path, maxBytes)
+  if (bytes.includes(0)) throw new InputError('found binary data or UTF-16; save the file as UTF-8 text')
+  const text = bytes.toString()
+  if (isUtf8(bytes)) return text
+  const line = lineAt(text, text.indexOf('\uFFFD'))
+  throw new InputError(`line ${line}: found bytes that are not UTF-8 text; save the file as UTF-8`)
 }

@@ -28,7 +28,25 @@ function codeOf(error: unknown): number {
   return Number(rawCode ?? /SqliteFailure\((\d+)/.exec(messageOf(error))?.[1]) & 0xff
 }
 
-function bytesOf(value: unknown): Value {
+/** Starts a text that has been given in hexadecimal. No text that comes as it is has anything but ASCII. */
+const IN_HEX = '§'
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
+
+/** libsql aborts the process at text that is not UTF-8, as a damaged file's may be, so it is shown only ASCII. */
+function asAscii(sql: string): string {
+  const names = /^SELECT (.*?) FROM /
+    .exec(sql)?.[1]
+    .split(',')
+    .map((_, index) => `c${index}`)
+  if (!names) return sql
+  const cells = names.map(
+    name => `iif(typeof(${name}) = 'text' AND ${name} GLOB '*[^ -~]*', '${IN_HEX}' || hex(${name}), ${name})`,
+  )
+  return `WITH found(${names}) AS (${sql}) SELECT ${cells} FROM found`
+}
+
+function cellOf(value: unknown): Value {
+  if (typeof value === 'string' && value.startsWith(IN_HEX)) return utf8.decode(Buffer.from(value.slice(1), 'hex'))
   return value instanceof ArrayBuffer ? new Uint8Array(value) : (value as Value)
 }
 
@@ -67,7 +85,7 @@ export class SqliteFile implements Database {
 
   async query(sql: string, values: readonly Value[] = []): Promise<Value[][]> {
     try {
-      return (this.#prepared(sql).raw().all(values) as unknown[][]).map(row => row.map(bytesOf))
+      return (this.#prepared(sql).raw().all(values) as unknown[][]).map(row => row.map(cellOf))
     } catch (error) {
       throw this.#explained(error, 'read')
     }
@@ -152,7 +170,7 @@ export class SqliteFile implements Database {
   }
 
   #prepared(sql: string): Libsql.Statement {
-    const statement = this.#statements.get(sql) ?? this.#open().prepare(sql)
+    const statement = this.#statements.get(sql) ?? this.#open().prepare(asAscii(sql))
     this.#statements.set(sql, statement)
     return statement
   }
@@ -176,7 +194,8 @@ export class SqliteFile implements Database {
   #explained(error: unknown, verb: 'read' | 'write'): Error {
     const code = codeOf(error)
     if (code === NOTADB) return this.#foreign()
-    if (code === CORRUPT || /^no such (table|column)/.test(messageOf(error))) return this.#damaged()
+    if (code === CORRUPT || /^no such (table|column)|not valid for encoding/.test(messageOf(error)))
+      return this.#damaged()
     const reasons: Record<number, string> = {
       [BUSY]: `another program has kept it locked for ${BUSY_MS / 1000} s`,
       [READONLY]: 'it is read-only',

@@ -22,6 +22,8 @@ export interface Scope {
   readonly params: readonly string[]
   readonly state: readonly string[]
   readonly stats: readonly string[]
+  /** By a field of an actor, such as `role`, the only texts that it can hold. */
+  readonly choices?: Readonly<Record<string, readonly string[]>>
 }
 
 /** Reads what a condition needs beyond its subject, only when it does. */
@@ -61,7 +63,12 @@ export class Conditions {
     realm: Realm,
     metrics: LawHost['metrics'],
     parts: { readonly roster: Roster; readonly budgets: Budgets },
-    settings: { readonly conditions?: ConditionLanguage; readonly state?: StateReaders; readonly stats?: object },
+    settings: {
+      readonly conditions?: ConditionLanguage
+      readonly state?: StateReaders
+      readonly stats?: object
+      readonly roles?: object
+    },
   ) {
     const { world, params } = realm
     const { state = {}, stats = {} } = settings
@@ -71,6 +78,7 @@ export class Conditions {
       params: Object.keys(params),
       state: Object.keys({ ...metrics, ...state }),
       stats: Object.keys(stats),
+      choices: settings.roles && { role: Object.keys(settings.roles) },
     }
     this.#facts = {
       params,

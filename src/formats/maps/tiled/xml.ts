@@ -2,7 +2,8 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser'
 import { InputError, messageOf } from '../../../sim/errors.ts'
 import { printable, quote } from '../../problems.ts'
-import { linesOf } from '../../text.ts'
+import { countOf, lineAt } from '../../text.ts'
+import { MAX_XML_ELEMENTS } from '../limits.ts'
 
 export type XmlRoot = 'map' | 'tileset' | 'template'
 
@@ -27,19 +28,26 @@ const LAYER_TYPES: ReadonlyMap<string, string> = new Map([
 export function parseTiledXml(text: string, root: XmlRoot): unknown {
   // Tolerates the blank line that starts a template literal.
   const xml = text.trimStart()
+  checkElements(xml)
   const verdict = XMLValidator.validate(xml)
   if (verdict !== true) {
     // For unclosed tags the validator gives line 1 and a list of them.
     if (verdict.err.msg.startsWith("Invalid '[")) {
-      throw new InputError(`line ${linesOf(text).length}: the file ends early; expected </${root}>`)
+      throw new InputError(`line ${lineAt(text, text.length)}: the file ends early; expected </${root}>`)
     }
-    const skippedLines = linesOf(text.slice(0, text.length - xml.length)).length - 1
+    const skippedLines = lineAt(text, text.length - xml.length) - 1
     throw new InputError(`line ${verdict.err.line + skippedLines}: expected valid XML (${printable(verdict.err.msg)})`)
   }
   const [element] = parseElements(xml)
   if (element?.tag !== root)
     throw new InputError(`found the element ${quote(element?.tag)}; expected Tiled's <${root}>`)
   return { map: mapOf, tileset: tilesetOf, template: templateOf }[root](element)
+}
+
+/** The parser builds the whole tree before anything in it can be counted. A tile of a layer stays text, and has no id. */
+function checkElements(xml: string): void {
+  if (countOf(/<(?!\/|tile\s*(?:gid\b|\/>))/g, xml, MAX_XML_ELEMENTS) > MAX_XML_ELEMENTS)
+    throw new InputError(`too many XML elements; expected at most ${MAX_XML_ELEMENTS.toLocaleString('en-US')} a file`)
 }
 
 function parseElements(xml: string): readonly Element[] {

@@ -9,7 +9,8 @@ import { afterAll, test } from 'vitest'
 import { folderWith } from '../cli/support.ts'
 import { tell } from './story.ts'
 
-const USUAL_SEEDS = [1, 2]
+/** Between them: a kill, a run served again, every kind of fork and of reply, and replies that outlive their process. */
+const USUAL_SEEDS = [10, 20]
 /** No story is quicker. Those that there is no time for are skipped. */
 const SECONDS_A_STORY = 1
 

@@ -9,7 +9,7 @@ import type { Part, Piece } from './job.ts'
 
 /** "Tkbj". */
 const APPLICATION_ID = 0x546b626a
-export const JOURNAL_VERSION = 1
+const JOURNAL_VERSION = 1
 
 const SCHEMA = `
   PRAGMA application_id = ${APPLICATION_ID};

@@ -133,7 +133,7 @@ function drawDeed({ actor, actions }: Message, { chance, pick, text, int }: Dice
 
 export const NAMES = ['ann', 'bob', 'cy', 'dée']
 
-export interface Cast {
+interface Cast {
   /** Its own name, which it has again each time that the run is served. */
   readonly name: string
   /** The world's own actors, which it may try to take over. */

@@ -2,7 +2,7 @@
 
 import type { Dice } from './dice.ts'
 
-export interface Setting {
+interface Setting {
   readonly world: string
   readonly params?: Record<string, unknown>
   /** It has thoughts for a model. */

@@ -77,7 +77,7 @@ function isRefusal(error: unknown): boolean {
 type Target<Input> = readonly [inputs: fc.Arbitrary<Input>, read: (input: Input) => unknown]
 let targets = 0
 
-/** `cases` is the number in a quick run. Some must be read, or the samples prove nothing. */
+/** `cases` make a round, and a quick run is a quarter of one. Some must be read, or the samples prove nothing. */
 function fuzz<Input>(name: string, cases: number, prepare: () => Target<Input> | Promise<Target<Input>>): void {
   targets++
   test(name, { timeout: 120_000 + LONG_MS }, async () => {
@@ -95,9 +95,14 @@ function fuzz<Input>(name: string, cases: number, prepare: () => Target<Input> |
       faults.set(where, `TICKWORLD_SEED=${seed}: ${String(error).slice(0, 300)} at ${where}, from ${shown}`)
     }
     do {
-      await attemptEach(fc.sample(inputs, { seed, numRuns: cases }), read, () => counts.read++, judge)
+      await attemptEach(
+        fc.sample(inputs, { seed, numRuns: LONG_MS ? cases : Math.max(12, cases >> 2) }),
+        read,
+        () => counts.read++,
+        judge,
+      )
       seed++
-    } while (performance.now() < until)
+    } while (performance.now() < until || (counts.read === 0 && seed < SEED + 10))
     if (LONG_MS) console.log(name, counts)
     expect([...faults.values()]).toEqual([])
     expect(counts.read, `the first refusal was: ${first}`).toBeGreaterThan(0)

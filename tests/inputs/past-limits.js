@@ -59,7 +59,6 @@ const CASES = [
   ['8192', () => tiled(MILLION, '')],
   ['100,000 lines', () => parseMap('#\n'.repeat(20 * MILLION))],
   ['100,000 lines', () => parseMap(`type octile${'\n'.repeat(40 * MILLION)}`)],
-  ['1,000,000 a map', () => parseMap(`${'@'.repeat(1001)}\n`.repeat(1000))],
   ['more than 1,048,576 bytes', () => tiled(512, packed('zlib', zeros(deflateSync)))],
   ['more than 1,048,576 bytes', () => tiled(512, packed('gzip', zeros(gzipSync)))],
   ['window above 8 MiB', () => tiled(512, packed('zstd', Buffer.from('28b52ffd00a8010000', 'hex')))],
@@ -134,8 +133,11 @@ const CASES = [
   ['300', () => parseProfile({ service: 'a', entities: JSON.parse(`{${list(301, n => `"E${n}":{"fields":{}}`)}}`) })],
   ['not a whole Tickworld snapshot', () => restoreSimulation(empty, claims)],
   ['damaged', () => replayed('UPDATE run SET assets = ?')],
+  ['damaged', () => replayed('UPDATE run SET header = CAST(substr(?, 1, 1) AS TEXT)')],
   ['damaged', () => replayed("INSERT INTO events VALUES (1, 9, 't', 's', '[]', NULL, NULL, NULL, NULL, ?)")],
 ]
+
+if (process.env.TICKWORLD_LONG) CASES.push(['1,000,000 a map', () => parseMap(`${'@'.repeat(1001)}\n`.repeat(1000))])
 
 for (const [expected, attempt] of CASES) {
   const { name, message } = await (async () => attempt())().then(

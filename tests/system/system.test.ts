@@ -9,8 +9,8 @@ import { afterAll, test } from 'vitest'
 import { folderWith } from '../cli/support.ts'
 import { tell } from './story.ts'
 
-/** Between them: a kill, a run served again, every kind of fork and of reply, and replies that outlive their process. */
-const USUAL_SEEDS = [10, 20]
+/** The first notices a caller who is answered before its tick is stored, and the second a stored reply that is asked for again. */
+const USUAL_SEEDS = [3, 30]
 /** No story is quicker. Those that there is no time for are skipped. */
 const SECONDS_A_STORY = 1
 

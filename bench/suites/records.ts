@@ -87,8 +87,8 @@ export default async function (): Promise<void> {
         units: CALLS_A_ROUND,
         warmUp: 2,
         rounds: 9,
-        ours: { timed: round => many(read, round) },
-        peers: { [`among ${FEW}`]: { timed: round => few(read, round) } },
+        ours: { timed: (round: number) => many(read, round) },
+        peers: { [`among ${FEW}`]: { timed: (round: number) => few(read, round) } },
         check: (ours, peers) => assert.deepEqual([ours, ...Object.values(peers)], [CALLS_A_ROUND, CALLS_A_ROUND]),
       })
       figure('its cost over that', 1 / ratio, 'x', { atMost: 2 })

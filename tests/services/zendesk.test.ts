@@ -16,7 +16,7 @@ async function desk(setting: Partial<Setting> = {}) {
   const made = await office({ packs: [zendesk], history: false, people, staff, ...setting })
   const heard: Result[] = []
   made.sim.onTick(() => {
-    for (const name of ['waiting', 'answered', 'notice', 'settled'] as const)
+    for (const name of ['waiting', 'responded', 'notice', 'settled'] as const)
       for (const { data } of made.world.events(Signals[name] as never)) heard.push({ name, ...(data as object) })
   })
   return {
@@ -88,7 +88,7 @@ describe('the life of a ticket', () => {
     expect(news()).toEqual([])
     update(id, { comment: 'You are in.', status: 'solved' })
     expect(news()).toMatchObject([
-      { name: 'answered', person, about: id, text: 'You are in.' },
+      { name: 'responded', person, about: id, text: 'You are in.' },
       { name: 'notice', subject: '[Request solved] Locked out (#1)', text: 'You are in.\n\nann' },
       { name: 'settled', matter, outcome: 'resolved' },
     ])

@@ -2,6 +2,11 @@
 // no promise to other programs. The host pushes `State` alone. The page asks for all else, one question of a kind at a
 // time, so a slow page never makes the host queue anything.
 
+/** A fragment is never sent, so the token reaches no proxy's log. */
+export function viewerLink(url: string, token: string): string {
+  return `${url}/#token=${encodeURIComponent(token)}`
+}
+
 export interface Parameter {
   readonly name: string
   /** JSON Schema, with its description and default. */

@@ -8,7 +8,7 @@ import type { Team } from '../../../systems/services/teams/settings.ts'
 import { printable } from '../../formats/problems.ts'
 import type { Room } from '../../mind/config/room.ts'
 import { hasServices } from '../../node/load/service-flags.ts'
-import type { Server } from '../../server/serve.ts'
+import type { Server } from '../../serve/serve.ts'
 import { InputError, type WorldDefinition, type WorldView } from '../../sim/index.ts'
 
 interface TeamOutcome {

@@ -1,12 +1,7 @@
 // The server's door to the viewer, of which nothing is loaded until a page knocks.
 
-import type { Gateway } from './gateway/gateway.ts'
-import type { SocketEndpoint } from './socket/upgrade.ts'
-
-/** A fragment is never sent, so the token reaches no proxy's log. */
-export function viewerLink(url: string, token: string): string {
-  return `${url}/#token=${encodeURIComponent(token)}`
-}
+import type { Gateway } from '../server/gateway/gateway.ts'
+import type { SocketEndpoint } from '../server/socket/upgrade.ts'
 
 /** `/view`. */
 export function viewerEndpoint(gateway: Gateway, report: (error: unknown) => void): SocketEndpoint {

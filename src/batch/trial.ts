@@ -10,6 +10,7 @@ import type { Series } from '../results/series.ts'
 import type { RowSink } from '../results/table-writer.ts'
 import { withBlame } from '../runner/blame.ts'
 import { Runner, refusalOf } from '../runner/runner.ts'
+import { withStop } from '../runner/stop.ts'
 import { pack } from '../runs/packing.ts'
 import type { RecordingOptions } from '../runs/record.ts'
 import type { RunStore } from '../runs/store.ts'
@@ -73,11 +74,15 @@ function runFileOf(folder: string, trial: number): string {
 async function begin(bench: Bench, { trial, seed, params }: Trial): Promise<{ runner: Runner; store?: RunStore }> {
   const { job, world, assets, threads } = bench
   const options = { seed, params, assets, threads }
-  if (!bench.record) return { runner: new Runner(await createSimulation(world, options), job.inputs) }
+  if (!bench.record) {
+    const simulation = await createSimulation(await withStop(world, job.stop), options)
+    return { runner: new Runner(simulation, job.inputs) }
+  }
   const [{ record }, { openStore }] = await Promise.all([import('../runs/record.ts'), import('../node/stores/open.ts')])
   const store = await openStore(runFileOf(bench.record.folder, trial))
   const settings = {
     ticks: job.ticks,
+    stop: job.stop,
     inputs: job.inputs,
     origin: job.origin,
     every: bench.record.every,

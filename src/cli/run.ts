@@ -6,8 +6,9 @@ import { findWorld, originOf } from '../node/load/world-source.ts'
 import { warn } from '../node/terminal.ts'
 import { usualTicks } from '../runner/run.ts'
 import { Runner } from '../runner/runner.ts'
+import { checkStop, withStop } from '../runner/stop.ts'
 import { vetInputs } from '../runner/vet.ts'
-import { createSimulation, InputError, type WorldDefinition } from '../sim/index.ts'
+import { createSimulation, InputError, type Simulation } from '../sim/index.ts'
 import type { MindFlags } from './flags/model.ts'
 import { checkOutFlags, type OutFlags } from './flags/out.ts'
 import { checkRecordFlags, type RecordFlags, recordingOptions } from './flags/record.ts'
@@ -25,23 +26,15 @@ function checkFlags(flags: Flags): void {
   }
 }
 
-async function stopping(
-  world: WorldDefinition,
-  condition: string,
-  params: Record<string, unknown>,
-): Promise<WorldDefinition> {
-  const { checkStop, withStop } = await import('../runner/stop.ts')
-  checkStop(world, condition, params)
-  return withStop(world, condition)
-}
-
 /** `tickworld run`. */
 export async function runWorld(name: string, flags: Flags): Promise<void> {
   checkFlags(flags)
   const source = await findWorld(name)
-  const plain = await source.load()
-  const options = await readOptions(plain, flags)
-  const world = flags.stop === undefined ? plain : await stopping(plain, flags.stop, options.params)
+  const world = await source.load()
+  const options = await readOptions(world, flags)
+  const { stop } = flags
+  await checkStop(world, stop, options.params)
+  const create = async (): Promise<Simulation> => createSimulation(await withStop(world, stop), options)
   const until = flags.ticks ?? usualTicks(world)
   const inputs = flags.inputs === undefined ? [] : readInputsFile(flags.inputs)
   checkOutFlags(flags)
@@ -51,11 +44,7 @@ export async function runWorld(name: string, flags: Flags): Promise<void> {
   if (flags.estimate) {
     const schedule = vetInputs(world, options, inputs)
     const { runEstimate } = await import('./models/estimate.ts')
-    return runEstimate(world, flags, async () => ({
-      simulation: await createSimulation(world, options),
-      schedule,
-      until,
-    }))
+    return runEstimate(world, flags, async () => ({ simulation: await create(), schedule, until }))
   }
   const minds = await mindsFor(world, () => options, flags)
   if (flags.record === undefined) {
@@ -64,11 +53,11 @@ export async function runWorld(name: string, flags: Flags): Promise<void> {
       world,
       flags,
       minds,
-      start: async () => ({ runner: new Runner(await createSimulation(world, options), schedule), until }),
+      start: async () => ({ runner: new Runner(await create(), schedule), until }),
     })
   }
   const { record } = await import('../runs/record.ts')
-  const settings = { ...options, ...recordingOptions(flags), ticks: until, inputs, origin: originOf(source) }
+  const settings = { ...options, ...recordingOptions(flags), ticks: until, stop, inputs, origin: originOf(source) }
   await withStore(flags.record, store =>
     drive({
       world,

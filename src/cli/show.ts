@@ -25,6 +25,7 @@ function runLines(location: string, run: RunSummary): string[] {
     Tickworld: origin?.engine,
     'fork of': parent && `${parent.run} at tick ${count(parent.tick)}`,
     changes: parent?.changes.map(brief).join(' '),
+    'stops when': run.stop,
     error,
     assets: assets.join(', '),
     inputs: count(run.inputs),

@@ -1,4 +1,5 @@
-import { cel } from '../policy/cel.ts'
+// A run's own stop condition, in CEL, which is loaded only if there is one.
+
 import type { WorldDefinition } from '../sim/definition.ts'
 import { InputError, messageOf } from '../sim/errors.ts'
 import type { Facts, Scope, Subject } from '../sim/law/conditions.ts'
@@ -6,7 +7,8 @@ import { Params } from '../sim/params.ts'
 
 type Condition = (facts: Pick<Facts, 'params' | 'clock' | 'state'>) => unknown
 
-function compile({ params, metrics = {} }: WorldDefinition, condition: string): Condition {
+async function compile({ params, metrics = {} }: WorldDefinition, condition: string): Promise<Condition> {
+  const { cel } = await import('../policy/cel.ts')
   const scope = { params: Object.keys(params?.shape ?? {}), state: Object.keys(metrics), stats: [], subject: 'nobody' }
   try {
     const evaluate = cel.compile(condition, scope as Scope)
@@ -23,8 +25,13 @@ function verdictOf(answer: unknown): boolean {
 }
 
 /** Refuses a condition before any run. The types of metrics and parameters show only when it is tried. */
-export function checkStop(world: WorldDefinition, condition: string, given: Readonly<Record<string, unknown>>): void {
-  const holds = compile(world, condition)
+export async function checkStop(
+  world: WorldDefinition,
+  condition: string | undefined,
+  given: Readonly<Record<string, unknown>>,
+): Promise<void> {
+  if (condition === undefined) return
+  const holds = await compile(world, condition)
   let answer: unknown
   try {
     answer = holds({ params: new Params(world, given).current, clock: () => 1, state: () => 1 })
@@ -35,10 +42,11 @@ export function checkStop(world: WorldDefinition, condition: string, given: Read
   verdictOf(answer)
 }
 
-/** The world, which now also stops when a condition in CEL holds. That changes no state, and so no hash. */
-export function withStop(world: WorldDefinition, condition: string): WorldDefinition {
+/** The world, which now also stops when the condition holds. That changes no state, and so no hash. */
+export async function withStop(world: WorldDefinition, condition: string | undefined): Promise<WorldDefinition> {
+  if (condition === undefined) return world
   const { metrics = {} } = world
-  const holds = compile(world, condition)
+  const holds = await compile(world, condition)
   return {
     ...world,
     stop: (view, params) =>

@@ -49,6 +49,8 @@ export const RunHeader = z.object({
   /** The format of each asset that is stored. */
   assets: z.record(z.string(), z.string()),
   every: Intervals,
+  /** A condition in CEL that ends the run, beside the world's own. */
+  stop: z.string().optional(),
   /** Of a fork. */
   parent: z.object({ run: z.string(), tick: z.int(), changes: z.array(Values) }).optional(),
 })

@@ -3,6 +3,7 @@
 import { within } from '../formats/problems.ts'
 import type { RunOptions, RunReport } from '../runner/run.ts'
 import { type Listener, Runner } from '../runner/runner.ts'
+import { withStop } from '../runner/stop.ts'
 import { type RestoreOptions, restoreSimulation } from '../sim/create.ts'
 import type { WorldDefinition } from '../sim/definition.ts'
 import { InputError, messageOf } from '../sim/errors.ts'
@@ -139,7 +140,7 @@ export async function snapshotBefore(store: RunStore, tick: number): Promise<{ t
   throw new InputError(`${store.location} is damaged: it has no snapshot at or before tick ${tick}`)
 }
 
-/** Restores the last snapshot at or before `tick`, and replays from there. */
+/** Restores the last snapshot at or before `tick`, and replays from there. The result has the run's stop condition. */
 export async function playTo(
   world: WorldDefinition,
   store: RunStore,
@@ -148,7 +149,8 @@ export async function playTo(
 ): Promise<Simulation> {
   const snapshot = await snapshotBefore(store, tick)
   const bytes = within(`${store.location}, tick ${snapshot.tick}`, () => withoutQueuedInputs(snapshot.bytes))
-  const simulation = await restoreSimulation(world, bytes, options)
+  const { stop } = await store.info()
+  const simulation = await restoreSimulation(await withStop(world, stop), bytes, options)
   try {
     if (simulation.tick !== snapshot.tick)
       throw new InputError(`${store.location} is damaged: its snapshot for tick ${snapshot.tick} is of another tick`)

@@ -1,5 +1,6 @@
 import { usualTicks } from '../runner/run.ts'
 import type { StampedInput } from '../runner/runner.ts'
+import { checkStop, withStop } from '../runner/stop.ts'
 import { vetInputs } from '../runner/vet.ts'
 import { createSimulation, type SimulationOf, type SimulationOptions } from '../sim/create.ts'
 import type { WorldDefinition } from '../sim/definition.ts'
@@ -48,6 +49,8 @@ export type RecordOptions<World = WorldDefinition> = OptionsOf<World> &
   RecordingOptions & {
     /** Stored with the run, so that a resumed one is still given them. */
     readonly inputs?: readonly StampedInput<InputOf<World>>[]
+    /** A condition in CEL that ends the run, and its forks, before their last tick. */
+    readonly stop?: string
   }
 
 export function intervalsFrom(usual: Intervals, given: Partial<Intervals> = {}): Intervals {
@@ -71,7 +74,11 @@ export async function record<World extends WorldDefinition>(
   store: RunStore,
   typed?: NoInfer<RecordOptions<World>>,
 ): Promise<RecordingOf<World>> {
-  checkKeys("record's options", typed, 'seed params assets capacity memory threads ticks every origin overwrite inputs')
+  checkKeys(
+    "record's options",
+    typed,
+    'seed params assets capacity memory threads ticks every origin overwrite inputs stop',
+  )
   const world: WorldDefinition = definition
   const options = (typed ?? {}) as RecordOptions
   const until = lastTick(options.ticks ?? usualTicks(world), 0)
@@ -83,7 +90,8 @@ export async function record<World extends WorldDefinition>(
     const params = normalised<Record<string, unknown>>(options.params ?? {}, 'params')
     const settings = { ...options, params, assets }
     const schedule = scheduleRows(vetInputs(world, settings, options.inputs ?? []))
-    const simulation = hold(await createSimulation(world, settings))
+    await checkStop(world, options.stop, params)
+    const simulation = hold(await createSimulation(await withStop(world, options.stop), settings))
 
     const metrics = simulation.world.query().length > CROWD ? 25 : 1
     const header: RunHeader = {
@@ -96,6 +104,7 @@ export async function record<World extends WorldDefinition>(
       givenParams: params,
       assets: Object.fromEntries(Object.keys(assets).map(name => [name, world.assets?.[name].format ?? 'json'])),
       every: intervalsFrom({ hashes: 100, snapshots: 500, metrics }, options.every),
+      ...(options.stop !== undefined && { stop: options.stop }),
     }
     const rows = { ...noRows(), schedule, events: [...simulation.events] }
     for (const table of PERIODIC) measure(simulation, table, rows)

@@ -15,6 +15,19 @@ const INPUTS = [
 ]
 const jsonLines = (rows: object[]) => rows.map(row => `${JSON.stringify(row)}\n`).join('')
 
+test('a recording keeps --stop, which ends it when it is resumed or forked, and so does a trial', async () => {
+  const { json } = folderWith()
+  const world = 'wolf-sheep --set size=10 --stop clock.tick>=7'
+  const stopped = { ticks: 7, ending: 'stopped', hash: (await json(`run ${world}`)).hash }
+  await json(`run ${world} --ticks 3 --record a.run`)
+  expect(await json('resume a.run --ticks 20')).toMatchObject({ ...stopped, from: 3 })
+  expect(await json('resume a.run')).toMatchObject({ ...stopped, from: 7 })
+  expect(await json('fork a.run --at 2 --record b.run')).toMatchObject(stopped)
+  expect(await json('show b.run')).toMatchObject({ stop: 'clock.tick>=7', until: 20 })
+  await json(`batch ${world} --workers 1 --record trials --out r.csv`)
+  expect(await json('resume trials/trial-0.run')).toMatchObject(stopped)
+})
+
 describe('a recorded run', () => {
   const { path, write, tickworld, json } = folderWith({ 'bank.ts': BANK, 'in.jsonl': jsonLines(INPUTS) })
   let first: Awaited<ReturnType<typeof json>>

@@ -4,6 +4,7 @@ import { readInputsFile } from '../../node/load/inputs-file.ts'
 import { readAssets } from '../../node/load/world-options.ts'
 import { originOf, type WorldSource } from '../../node/load/world-source.ts'
 import { usualTicks } from '../../runner/run.ts'
+import { checkStop } from '../../runner/stop.ts'
 import { vetInputs } from '../../runner/vet.ts'
 import { packAssets } from '../../runs/assets.ts'
 import type { WorldDefinition } from '../../sim/definition.ts'
@@ -40,7 +41,7 @@ export async function planOf(experiment: Experiment, source: WorldSource, world:
   const { ticks = usualTicks(world), stop, every, components = [], layers = [], timeout } = experiment
   const design = designOf(world, experiment)
   const metrics = metricsOf(world, experiment.metrics)
-  if (stop !== undefined) (await import('../../runner/stop.ts')).checkStop(world, stop, design.paramsAt(0))
+  await checkStop(world, stop, design.paramsAt(0))
   const { map, blocked, decimal, data = {} } = experiment
   const assets = await readAssets(world, { map, blocked, decimal, data: Object.entries(data) })
   const given = experiment.inputs === undefined ? [] : readInputsFile(experiment.inputs)

@@ -52,8 +52,7 @@ async function load(job: Job, machine: Machine): Promise<Ending> {
   // A process that replaces a lost one may start hours after the batch did.
   if (source.file && originOf(source).digest !== job.origin.digest)
     return { status: 'halted', cause: `${source.file} has changed since the batch began`, unfit: true }
-  const plain = await source.load()
-  const world = job.stop === undefined ? plain : (await import('../../runner/stop.ts')).withStop(plain, job.stop)
+  const world = await source.load()
   const { threads, record } = machine
   bench = { job, world, assets: unpackAssets(world, job.assets), threads: workerThreads(threads), record }
   return { status: 'loaded' }

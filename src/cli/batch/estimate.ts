@@ -4,6 +4,7 @@ import type { Plan } from '../../batch/plan/plan.ts'
 import { plural } from '../../formats/words.ts'
 import type { Estimate } from '../../mind/estimate.ts'
 import { spreadOver } from '../../reports/batch/factor.ts'
+import { withStop } from '../../runner/stop.ts'
 import { createSimulation } from '../../sim/index.ts'
 import type { MindFlags } from '../flags/model.ts'
 import { estimateOf } from '../models/estimate.ts'
@@ -16,7 +17,7 @@ export async function estimateBatch(
   { world, design, assets, job }: Plan,
   flags: MindFlags & { readonly json?: boolean },
 ): Promise<void> {
-  const stopping = job.stop === undefined ? world : (await import('../../runner/stop.ts')).withStop(world, job.stop)
+  const stopping = await withStop(world, job.stop)
   const samples: Estimate[] = []
   for (const point of spreadOver(design.points, POINTS)) {
     const { seed, params } = design.trial(point * design.replicates)

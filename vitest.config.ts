@@ -31,7 +31,8 @@ export default defineConfig({
       { find: /^tickworld$/, replacement: source('src/sim/index.ts') },
       { find: /^tickworld\/(systems|worlds)$/, replacement: source('$1/index.ts') },
       { find: /^tickworld\/services$/, replacement: source('systems/services/index.ts') },
-      { find: /^tickworld\/(client|formats|mind|node|policy|runs|testing)$/, replacement: source('src/$1/index.ts') },
+      { find: /^tickworld\/node$/, replacement: source('src/node.ts') },
+      { find: /^tickworld\/(client|formats|mind|policy|runs|testing)$/, replacement: source('src/$1/index.ts') },
     ],
   },
   test: {

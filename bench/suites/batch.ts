@@ -3,7 +3,7 @@
 import assert from 'node:assert'
 import { pathToFileURL } from 'node:url'
 import type * as Built from 'tickworld/node'
-import { installedFile } from '../../src/node/installation.ts'
+import { installedFile } from '../../src/installation.ts'
 import { compare, figure } from '../harness/index.ts'
 import { batchCommand } from './batches/command.ts'
 
@@ -18,7 +18,7 @@ const PEAK = `data:text/javascript,${encodeURIComponent(`
   if (isMainThread) setInterval(tell, 50).unref(), process.on('exit', tell)`)}`
 
 async function warmSweep(workers: number): Promise<{ ms: number; answer: unknown[] }> {
-  const { runBatch }: typeof Built = await import(pathToFileURL(installedFile('dist/node/src/node/index.js')).href)
+  const { runBatch }: typeof Built = await import(pathToFileURL(installedFile('dist/node/src/node.js')).href)
   const times: number[] = []
   const hashes: unknown[] = []
   await runBatch({

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert'
 import { execFileSync } from 'node:child_process'
-import { installedFile } from '../../src/node/installation.ts'
+import { installedFile } from '../../src/installation.ts'
 import { compare, figure } from '../harness/index.ts'
 
 function node(...args: string[]): string {

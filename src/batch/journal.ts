@@ -3,7 +3,7 @@
 
 import { rmSync, statSync } from 'node:fs'
 import Libsql from 'libsql'
-import { cannotWrite } from '../results/table-file.ts'
+import { cannotWrite } from '../node/file-errors.ts'
 import { InputError, messageOf } from '../sim/errors.ts'
 import type { Part, Piece } from './job.ts'
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename, dirname, extname, isAbsolute, join, relative, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { installedFile } from '../node/installation.ts'
+import { installedFile } from '../installation.ts'
 import { InputError, messageOf } from '../sim/errors.ts'
 import { print, printJson, table } from './output.ts'
 

@@ -4,7 +4,7 @@
 import { createHash } from 'node:crypto'
 import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, relative, resolve, sep } from 'node:path'
-import { manifest } from '../node/installation.ts'
+import { manifest } from '../installation.ts'
 import { InputError, messageOf } from '../sim/errors.ts'
 
 export const SOURCE_SUFFIX = '.as.ts'

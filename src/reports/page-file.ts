@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { basename } from 'node:path'
-import { cannotWrite } from '../results/table-file.ts'
+import { cannotWrite } from '../node/file-errors.ts'
 import { InputError } from '../sim/errors.ts'
 import { html } from './html.ts'
 import { GENERATOR } from './page.ts'

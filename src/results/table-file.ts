@@ -9,16 +9,10 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs'
-import { InputError, messageOf } from '../sim/errors.ts'
+import { cannotWrite } from '../node/file-errors.ts'
+import { InputError } from '../sim/errors.ts'
 import type { Column } from './columns.ts'
 import { formatOf, type RowSink, TableWriter } from './table-writer.ts'
-
-/** A file error, without Node's code and the draft's name. */
-export function cannotWrite(path: string, error: unknown): string {
-  const isFolderMissing = (error as NodeJS.ErrnoException).code === 'ENOENT'
-  const reason = isFolderMissing ? 'its folder does not exist' : messageOf(error).replace(/^\w+: |, \w+( '.*')?$/g, '')
-  return `cannot write ${path}: ${reason}`
-}
 
 /** `run.csv` and `agents` give `run.agents.csv`. */
 export function beside(path: string, part: string): string {

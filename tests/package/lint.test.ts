@@ -1,8 +1,8 @@
 // The lint rules keep the inside deterministic, so each is shown a fault that it must refuse.
 
 import { spawnSync } from 'node:child_process'
-import { cpSync } from 'node:fs'
-import { join } from 'node:path'
+import { cpSync, readdirSync, readFileSync } from 'node:fs'
+import { join, posix } from 'node:path'
 import { expect, test } from 'vitest'
 import { folderWith, ROOT } from '../cli/support.ts'
 
@@ -34,7 +34,6 @@ const FAULTS = [
   importing('assembly/a', '../../src/sim/index.ts'),
   importing('src/sim', '../runner/run.ts'),
   importing('src/sim', '../../systems/index.ts'),
-  importing('src/formats', '../runner/run.ts'),
   importing('systems/a', '../../src/sim/state.ts'),
   importing('systems/a', 'tickworld/worlds'),
   importing('worlds/a', '../../systems/physics/physics.ts'),
@@ -67,4 +66,24 @@ test('each planted fault is a lint error', () => {
 
 test('portable code inside, and any code outside, passes', () => {
   expect(rulesBrokenBy(SOUND).flat()).toEqual([])
+})
+
+/** The parts of src. Each imports only from those before it, even for a type, or lazily. */
+const LAYERS = `sim policy formats client runner runs testing mind installation.ts compiler node results reports batch
+  server viewer serve node.ts cli`.split(/\s+/)
+
+test('imports between the folders of src run one way', () => {
+  const files = readdirSync(join(ROOT, 'src'), { recursive: true, encoding: 'utf8' })
+    .map(file => file.replaceAll('\\', '/'))
+    .filter(file => /\.tsx?$/.test(file))
+  const layerOf = (file: string) => LAYERS.indexOf(file.split('/')[0])
+  const imports = files.flatMap(file =>
+    Array.from(
+      readFileSync(join(ROOT, 'src', file), 'utf8').matchAll(/(?:from |import[ (]\s*)'(\.\.?\/[^']+)'/g),
+      ([, path]) => [file, posix.join(file, '..', path)],
+    ),
+  )
+  expect(files.filter(file => layerOf(file) < 0)).toEqual([])
+  expect(imports).toContainEqual(['runs/record.ts', 'runner/run.ts'])
+  expect(imports.filter(([file, imported]) => layerOf(imported) > layerOf(file))).toEqual([])
 })

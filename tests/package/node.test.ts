@@ -41,7 +41,7 @@ test('the library makes its schemas with the zod that is installed', async () =>
 
 test('the command loads only its parser at first, and the entry for Node no heavy library', async () => {
   expect(await loadedBy(BIN)).toEqual(['commander'])
-  const loaded = await loadedBy(join(ROOT, 'dist/node/src/node/index.js'))
+  const loaded = await loadedBy(join(ROOT, 'dist/node/src/node.js'))
   expect(loaded).toContain('zod')
   expect(loaded.filter(name => /^(@ai-sdk|assemblyscript|@modelcontextprotocol|bullmq|pg$|jiti)/.test(name))).toEqual(
     [],

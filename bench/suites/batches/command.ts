@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
-import { installedFile } from '../../../src/node/installation.ts'
+import { installedFile } from '../../../src/installation.ts'
 
 interface Finished {
   readonly csv: string

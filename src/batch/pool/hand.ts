@@ -2,7 +2,7 @@
 // memory, crashes or calls `process.exit`.
 
 import { type ChildProcess, fork } from 'node:child_process'
-import { installedFile } from '../../node/installation.ts'
+import { installedFile } from '../../installation.ts'
 import type { Hearer } from '../job.ts'
 import { type Ending, LAST_WORDS, type LastWords, type Machine, type Order, type Report } from './messages.ts'
 

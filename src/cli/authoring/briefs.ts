@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs'
 import type { Pack } from '../../../systems/services/kit/pack.ts'
-import { installedFile } from '../../node/installation.ts'
+import { installedFile } from '../../installation.ts'
 import { inputSchema, type Schema } from '../text/schemas.ts'
 
 /** Arguments nest no deeper in a prompt. */

@@ -1,6 +1,6 @@
 import { pathfinder } from '../../../systems/index.ts'
 import { city, discs } from '../../../worlds/index.ts'
-import { manifest } from '../../node/installation.ts'
+import { manifest } from '../../installation.ts'
 import { findWorld } from '../../node/load/world-source.ts'
 import { messageOf } from '../../sim/errors.ts'
 import { createSimulation, defineWorld, grid } from '../../sim/index.ts'

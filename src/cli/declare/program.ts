@@ -1,7 +1,7 @@
 // The program, and the flags that its commands share.
 
 import { Command, Option } from 'commander'
-import { manifest } from '../../node/installation.ts'
+import { manifest } from '../../installation.ts'
 import { amount, pairs, positive, share, wholeNumber } from './parsers.ts'
 
 const { version, description } = manifest

@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { extname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { filesImportedBy } from '../../compiler/kernel-files.ts'
-import { installedFile, manifest } from '../installation.ts'
+import { installedFile, manifest } from '../../installation.ts'
 
 const SELF = fileURLToPath(import.meta.url)
 const IS_BUILT = extname(SELF) === '.js'

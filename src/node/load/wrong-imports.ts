@@ -2,8 +2,8 @@
 
 import { readFileSync } from 'node:fs'
 import { filesImportedBy } from '../../compiler/kernel-files.ts'
+import { manifest } from '../../installation.ts'
 import { unknownName } from '../../sim/validation.ts'
-import { manifest } from '../installation.ts'
 
 const NAMED_IMPORTS = /^[ \t]*import\s*\{([^{}]*)\}\s*from\s*['"]([^'"]+)['"]/gm
 const COMMENTS = /\/\/.*|\/\*[\s\S]*?\*\//g

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import type { RunInfo } from '../../runs/format.ts'
 import type { RunStore } from '../../runs/store.ts'
 import { InputError, messageOf } from '../../sim/errors.ts'
+import { reasonOf } from '../file-errors.ts'
 import { type PostgresUrl, postgresUrl } from './postgres-url.ts'
 import { SqlStore } from './sql-store.ts'
 import { looksLikeRun } from './sqlite-header.ts'
@@ -34,7 +35,7 @@ function runFiles(folder: string): string[] {
       .map(name => join(folder, name))
       .filter(looksLikeRun)
   } catch (error) {
-    throw new InputError(`cannot list ${folder}: ${messageOf(error).replace(/^\w+: |, \w+ '.*'$/g, '')}`)
+    throw new InputError(`cannot list ${folder}: ${reasonOf(error)}`)
   }
 }
 

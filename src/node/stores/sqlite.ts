@@ -6,6 +6,7 @@ import { basename, dirname, resolve } from 'node:path'
 import Libsql from 'libsql'
 import { alreadyLocked, StoreError } from '../../runs/store.ts'
 import { InputError, messageOf } from '../../sim/errors.ts'
+import { reasonOf } from '../file-errors.ts'
 import type { Database, Statement, Value } from './database.ts'
 import { APPLICATION_ID } from './sqlite-header.ts'
 
@@ -179,7 +180,7 @@ export class SqliteFile implements Database {
     try {
       return statSync(this.#path, { throwIfNoEntry: false })
     } catch (error) {
-      throw new InputError(`cannot open ${this.location}: ${messageOf(error).replace(/^\w+: |, \w+ '.*'$/g, '')}`)
+      throw new InputError(`cannot open ${this.location}: ${reasonOf(error)}`)
     }
   }
 

@@ -2,7 +2,7 @@
 
 import * as z from 'zod'
 import type { Rights, Status, Tool } from '../../client/protocol.ts'
-import { manifest } from '../../node/installation.ts'
+import { manifest } from '../../installation.ts'
 import { LONGEST_KEY } from './idempotency.ts'
 import { ACTION, API, ROUTES, type Route } from './routes.ts'
 import { RESULTS } from './schemas.ts'

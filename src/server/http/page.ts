@@ -2,7 +2,7 @@
 
 import { readdir, readFile } from 'node:fs/promises'
 import { extname, join } from 'node:path'
-import { installedFile } from '../../node/installation.ts'
+import { installedFile } from '../../installation.ts'
 import type { App } from './desk.ts'
 
 const FOLDER = installedFile('dist/viewer')

@@ -9,7 +9,7 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server'
 import type { Tool } from '../../client/protocol.ts'
-import { manifest } from '../../node/installation.ts'
+import { manifest } from '../../installation.ts'
 import { explain, type Gateway } from '../gateway/gateway.ts'
 import type { Session } from '../gateway/session.ts'
 import { checkNesting } from '../limits.ts'

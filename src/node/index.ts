@@ -1,5 +1,0 @@
-export { type BatchOptions, type BatchResult, runBatch } from '../batch/batch.ts'
-export type { PointSummary, Statistics } from '../batch/output/summary.ts'
-export { type ServeOptions, type Server, serve } from '../serve/serve.ts'
-export { type ListedRun, listRuns, openStore } from './stores/open.ts'
-export { type WorkerOptions as ThreadOptions, workerThreads } from './threads.ts'

@@ -4,7 +4,6 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { Halt } from '../mind/halt.ts'
-import type { Usage } from '../mind/meter.ts'
 import { remitOf } from '../mind/remit.ts'
 import { cannotWrite } from '../node/file-errors.ts'
 import { hasPage, usualPage } from '../reports/page-file.ts'
@@ -32,7 +31,7 @@ export function journalPath(out: string): string {
 async function counselFor(plan: Plan, journal: Journal, { models, onWarning }: Conduct): Promise<Counsel | undefined> {
   if (!models) return undefined
   const [{ Counsel }, { asker }] = await Promise.all([import('./counsel.ts'), import('../mind/ask.ts')])
-  return new Counsel(plan, asker(models, { warn: onWarning, used: journal.note('usage') as Usage | undefined }))
+  return new Counsel(plan, asker(models, { warn: onWarning, used: journal.notes.usage }))
 }
 
 async function conductWith(journal: Journal, plan: Plan, job: Job, options: Conduct): Promise<BatchReport> {
@@ -76,12 +75,12 @@ async function conductWith(journal: Journal, plan: Plan, job: Job, options: Cond
       ...(counsel && { usage: counsel.asker.usage }),
     }
     if (!isKept) {
-      journal.setNote('ended', isComplete)
+      journal.note({ ended: isComplete })
       return report
     }
-    const made = provenanceOf(plan, journal.note('began') as string, options, report)
+    const made = provenanceOf(plan, journal.notes.began as string, options, report)
     const provenance = writeProvenance(out, earlierEngines.length > 0 ? { ...made, earlierEngines } : made)
-    journal.setNote('ended', true)
+    journal.note({ ended: true })
     // A page of the results that were just replaced would pass for one of these.
     const page =
       plan.experiment.report || hasPage(out) ? await (await import('./output/page.ts')).writeBatchPage(out) : undefined
@@ -117,11 +116,12 @@ export async function conduct(plan: Plan, options: Conduct): Promise<BatchReport
   let isNeeded = true
   try {
     takeUp(journal, identityOf(plan, models), overwrite)
+    journal.checkWithin(plan.design.trials)
     const report = await conductWith(journal, plan, job, options)
     isNeeded = report.ending !== 'finished' || report.failed > 0
     return report
   } finally {
-    const isEmpty = journal.finished.trials === 0 && journal.note('usage') === undefined
+    const isEmpty = journal.finished.trials === 0 && journal.notes.usage === undefined
     if (isNeeded && !isEmpty) journal.close()
     else journal.remove()
     if (scratch) rmSync(scratch, { recursive: true, force: true })

@@ -56,8 +56,7 @@ export function identityOf({ job, design }: Plan, models: ModelSettings | undefi
  * end, and so has its results. After an end, the trials that failed are tried again.
  */
 export function takeUp(journal: Journal, identity: Identity, overwrite: boolean): void {
-  const earlier = Object(journal.note('identity'))
-  const hasEnded = journal.note('ended') === true
+  const { identity: earlier = {}, ended: hasEnded } = journal.notes
   const changes = Object.keys(identity).filter(name => earlier[name] !== identity[name])
   const { trials, failed } = journal.finished
   if (changes.length > 0 && trials > failed && !hasEnded && !overwrite)
@@ -66,14 +65,12 @@ export function takeUp(journal: Journal, identity: Identity, overwrite: boolean)
     )
   if (changes.length > 0 || overwrite) journal.clear()
   else if (hasEnded) journal.forgetFailures()
-  journal.setNote('ended', false)
-  journal.setNote('identity', identity)
-  if (!journal.note('began')) journal.setNote('began', new Date().toISOString())
+  journal.note({ ended: false, identity, began: journal.notes.began ?? new Date().toISOString() })
 }
 
 /** Notes which Tickworld runs the batch now, and gives any others that ran trials which are kept. */
 export function otherEngines(journal: Journal, engine: string): string[] {
-  const earlier = journal.finished.trials > 0 ? ((journal.note('engines') as string[] | undefined) ?? []) : []
-  journal.setNote('engines', [...new Set([...earlier, engine])])
+  const earlier = journal.finished.trials > 0 ? (journal.notes.engines ?? []) : []
+  journal.note({ engines: [...new Set([...earlier, engine])] })
   return earlier.filter(other => other !== engine)
 }

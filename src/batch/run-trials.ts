@@ -23,8 +23,8 @@ async function executorFor(
 ): Promise<Executor> {
   if (queue === undefined) return new Pool(job, machine)
   const { dispatcher } = await import('./queue/dispatcher.ts')
-  const [id, formerId] = [randomUUID(), journal.note('dispatch') as string | undefined]
-  journal.setNote('dispatch', id)
+  const [id, formerId] = [randomUUID(), journal.notes.dispatch]
+  journal.note({ dispatch: id })
   return dispatcher(queue, job, { id, formerId, stop, warn: message => onWarning?.(message) })
 }
 
@@ -40,7 +40,7 @@ export async function runTrials(
   const stop = new AbortController()
   const abort = (reason?: unknown): void => stop.abort(reason)
   const interrupt = (): void => abort('interrupted')
-  const saveUsage = (): void => counsel && journal.setNote('usage', counsel.asker.usage)
+  const saveUsage = (): void => counsel && journal.note({ usage: counsel.asker.usage })
   const { trials, failed } = journal.finished
   const progress = { trials: design.trials, finished: trials, failed }
   const warned = new Set<string>()

@@ -1,24 +1,26 @@
 // Counts what is sent to providers, and keeps it under the caps. The world keeps counts of its own, which leave out
 // whatever depends on luck: retries, and whether the cache had the reply.
 
+import * as z from 'zod'
 import { plural } from '../formats/words.ts'
 import { Halt } from './halt.ts'
 import type { ModelSettings } from './model.ts'
 
-export interface Usage {
+export const Usage = z.object({
   /** Sent to a model, with repairs and retries. */
-  calls: number
+  calls: z.number(),
   /** Answered by the cache. */
-  cached: number
+  cached: z.number(),
   /** Of the calls that were sent. */
-  inputTokens: number
-  outputTokens: number
-  embeddingTokens: number
-  spend: number
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  embeddingTokens: z.number(),
+  spend: z.number(),
   /** Those that a model or the cache gave, and those of them that fitted their schema. */
-  replies: number
-  valid: number
-}
+  replies: z.number(),
+  valid: z.number(),
+})
+export type Usage = z.output<typeof Usage>
 
 export class Meter {
   readonly usage: Usage = {

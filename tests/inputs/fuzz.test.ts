@@ -1,7 +1,7 @@
 // Whatever a parser is given, it gives a result or a clear refusal: no other error, and no hang.
 // TICKWORLD_LONG gives the seconds for a long run, and TICKWORLD_SEED repeats one.
 
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createContext, Script } from 'node:vm'
 import { deflateSync, gzipSync } from 'node:zlib'
 import fc from 'fast-check'
@@ -13,6 +13,7 @@ import * as services from 'tickworld/services'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
 import * as z from 'zod'
+import { Journal } from '../../src/batch/journal.ts'
 import { parseExperiment } from '../../src/batch/plan/experiment-file.ts'
 import { intervalIn, valuesIn } from '../../src/batch/plan/values.ts'
 import { GatewayError } from '../../src/client/protocol.ts'
@@ -237,28 +238,74 @@ const MESSAGE = { type: 'act', id: 300, input: { to: [1.5, -70_000, null], text:
 
 fuzz("a run's rows", 200, () => [bytesNear(pack({ ...MESSAGE, x: Float32Array.of(1, 2) })), unpack])
 
+/** Changes a few bytes of an SQLite file, and gives the path of that copy. */
+function damageTo(path: string) {
+  const whole = readFileSync(path)
+  // Most of a page is empty.
+  const used = [...whole.keys()].filter(at => whole[at] !== 0)
+  const changes = fc.array(fc.tuple(fc.noBias(fc.nat(used.length - 1)), fc.nat(255)), { minLength: 1, maxLength: 3 })
+  let copies = 0
+  function copyWith(drawn: [number, number][]) {
+    const bytes = Buffer.from(whole)
+    for (const [at, value] of drawn) bytes[used[at]] = value
+    // libsql keeps a closed file open for a while, and would take a new one in its place for the same.
+    rmSync(`${path}.${copies}`, { force: true })
+    writeFileSync(`${path}.${++copies}`, bytes)
+    return `${path}.${copies}`
+  }
+  return { changes, copyWith }
+}
+
 fuzz('run files', 12, async () => {
   const world = parseWorldFile(sample('src/cli/starter/world.yaml'))
   const path = newFile()
   const recording = await record(world, await opened(path), { ticks: 6, every: { hashes: 2, snapshots: 3 } })
   await recording.run()
   await recording.close()
-  const whole = readFileSync(path)
-  // Most of a page is empty.
-  const used = [...whole.keys()].filter(at => whole[at] !== 0)
+  const { changes, copyWith } = damageTo(path)
   return [
-    fc.array(fc.tuple(fc.noBias(fc.nat(used.length - 1)), fc.nat(255)), { minLength: 1, maxLength: 3 }),
-    async changes => {
-      const bytes = Buffer.from(whole)
-      for (const [at, value] of changes) bytes[used[at]] = value
-      writeFileSync(`${path}.copy`, bytes)
-      const store = await openStore(`${path}.copy`)
+    changes,
+    async drawn => {
+      const store = await openStore(copyWith(drawn))
       try {
         await stateAt(store, 3)
         await all(ledger(store, {}))
         await replay(world, store)
       } finally {
         await store.close()
+      }
+    },
+  ]
+})
+
+fuzz("a batch's journal", 160, () => {
+  const path = newFile()
+  const pieceOf = (trial: number) => ({ part: 'metrics', bytes: pack([[10, trial / 7, 'hash']]).slice() }) as const
+  const made = new Journal(path)
+  made.note({ identity: { world: 'abc' }, began: '2030-01-07T06:00:00.000Z', ended: false, engines: ['0.1.0+é'] })
+  for (const trial of [0, 1, 3, 4]) made.add(trial, pieceOf(trial))
+  for (const trial of [0, 1, 3]) made.finish(trial)
+  made.finish(2, 'the café is closed, and so is the bakery next door to it')
+  made.close()
+  const { changes, copyWith } = damageTo(path)
+  return [
+    changes,
+    drawn => {
+      const journal = new Journal(copyWith(drawn))
+      try {
+        journal.checkWithin(5)
+        journal.note({ ended: false, engines: journal.notes.engines ?? [] })
+        for (let trial = 0; trial < 5; trial++) {
+          if (!journal.ending(trial)) {
+            journal.add(trial, pieceOf(trial))
+            journal.finish(trial)
+          }
+          if (journal.ending(trial)?.error === undefined)
+            expect([...journal.pieces(trial)]).toMatchObject([pieceOf(trial)])
+        }
+        expect(journal.finished.trials).toBe(5)
+      } finally {
+        journal.close()
       }
     },
   ]

@@ -68,8 +68,8 @@ test('an interrupted batch of version 1 keeps its trials, and is finished', asyn
   const { json, read, path } = copied()
   // So that this Tickworld is never the one that began it.
   const journal = new Journal(join(path, 'sweep.journal'))
-  expect(journal.note('engines')).toEqual([expect.stringMatching(/^0\.1\.0\+/)])
-  journal.setNote('engines', ['0.1.0+earlier'])
+  expect(journal.notes.engines).toEqual([expect.stringMatching(/^0\.1\.0\+/)])
+  journal.note({ engines: ['0.1.0+earlier'] })
   journal.close()
   const sweep = 'batch cafe.yaml --vary rush=0,0.5,1 --seeds 2 --ticks 600 --every 200 --workers 1'
   const { code, resumed, stderr } = await json(`${sweep} --out sweep.csv`)

@@ -3,11 +3,11 @@
 
 import { mkdirSync, realpathSync, rmSync, type Stats, statSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
-import Libsql from 'libsql'
 import { alreadyLocked, StoreError } from '../../runs/store.ts'
 import { InputError, messageOf } from '../../sim/errors.ts'
 import { reasonOf } from '../file-errors.ts'
 import type { Database, Statement, Value } from './database.ts'
+import { CODES, codeOf, SqliteConnection } from './sqlite-connection.ts'
 import { APPLICATION_ID } from './sqlite-header.ts'
 
 /** How long to wait for another program that is reading or writing the file. */
@@ -15,50 +15,12 @@ const BUSY_MS = 60_000
 /** Large pages suit snapshots, and small ones a commit of a few rows. */
 const PAGE_BYTES = 16_384
 
-// SQLite's primary result codes.
-const BUSY = 5
-const READONLY = 8
-const IOERR = 10
-const CORRUPT = 11
-const FULL = 13
-const NOTADB = 26
-
-/** libsql reports a failure in three ways: with a code, as the text of one, or as a panic's message. */
-function codeOf(error: unknown): number {
-  const { rawCode } = Object(error)
-  return Number(rawCode ?? /SqliteFailure\((\d+)/.exec(messageOf(error))?.[1]) & 0xff
-}
-
-/** Starts a text that has been given in hexadecimal. No text that comes as it is has anything but ASCII. */
-const IN_HEX = '§'
-const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
-
-/** libsql aborts the process at text that is not UTF-8, as a damaged file's may be, so it is shown only ASCII. */
-function asAscii(sql: string): string {
-  const names = /^SELECT (.*?) FROM /
-    .exec(sql)?.[1]
-    .split(',')
-    .map((_, index) => `c${index}`)
-  if (!names) return sql
-  const cells = names.map(
-    name => `iif(typeof(${name}) = 'text' AND ${name} GLOB '*[^ -~]*', '${IN_HEX}' || hex(${name}), ${name})`,
-  )
-  return `WITH found(${names}) AS (${sql}) SELECT ${cells} FROM found`
-}
-
-function cellOf(value: unknown): Value {
-  if (typeof value === 'string' && value.startsWith(IN_HEX)) return utf8.decode(Buffer.from(value.slice(1), 'hex'))
-  return value instanceof ArrayBuffer ? new Uint8Array(value) : (value as Value)
-}
-
 export class SqliteFile implements Database {
   readonly location: string
   readonly blob = 'BLOB'
-  /** Absolute, since libsql would take some relative names for URLs. */
   readonly #path: string
   readonly #durable: boolean
-  readonly #statements = new Map<string, Libsql.Statement>()
-  #connection: Libsql.Database | undefined
+  #connection: SqliteConnection | undefined
 
   /** A file that is not `durable` is never synchronised, which suits one that need not outlast its process. */
   constructor(path: string, { durable = true } = {}) {
@@ -86,7 +48,7 @@ export class SqliteFile implements Database {
 
   async query(sql: string, values: readonly Value[] = []): Promise<Value[][]> {
     try {
-      return (this.#prepared(sql).raw().all(values) as unknown[][]).map(row => row.map(cellOf))
+      return this.#open().rows(sql, values)
     } catch (error) {
       throw this.#explained(error, 'read')
     }
@@ -97,7 +59,7 @@ export class SqliteFile implements Database {
     for (const { sql, values, unchanged } of statements) {
       let changes = 1
       try {
-        if (values) changes = this.#prepared(sql).run(values).changes
+        if (values) changes = this.#open().run(sql, values)
         else this.#open().exec(sql)
       } catch (error) {
         throw this.#explained(error, 'write')
@@ -112,14 +74,14 @@ export class SqliteFile implements Database {
     const path = `${isNew ? this.#path : realpathSync(this.#path)}-lock`
     if (statSync(path, { throwIfNoEntry: false })?.size)
       throw new InputError(`cannot lock ${this.location}: another file has the name of its lock, ${basename(path)}`)
-    let lock: Libsql.Database | undefined
+    let lock: SqliteConnection | undefined
     try {
       mkdirSync(dirname(path), { recursive: true })
-      lock = new Libsql(path)
+      lock = new SqliteConnection(path)
       lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
     } catch (error) {
       lock?.close()
-      if (codeOf(error) === BUSY) throw alreadyLocked(this.location)
+      if (codeOf(error) === CODES.busy) throw alreadyLocked(this.location)
       throw new InputError(`cannot write ${this.location}: its folder cannot be made or written to`)
     }
     return async () => {
@@ -133,14 +95,13 @@ export class SqliteFile implements Database {
   }
 
   async close(): Promise<void> {
-    this.#statements.clear()
     this.#connection?.close()
     this.#connection = undefined
   }
 
   /** Reading undoes what a killed writer left half done, which may be all there was, and keeps a live one out. */
   #header(): { id: unknown; pageBytes: number; size: number } {
-    const pragma = (name: string): unknown => (this.#prepared(`PRAGMA ${name}`).raw().all() as unknown[][])[0][0]
+    const pragma = (name: string): unknown => this.#open().rows(`PRAGMA ${name}`)[0][0]
     try {
       const connection = this.#open()
       connection.exec('BEGIN')
@@ -154,10 +115,10 @@ export class SqliteFile implements Database {
     }
   }
 
-  #open(): Libsql.Database {
+  #open(): SqliteConnection {
     if (this.#connection) return this.#connection
     const isEmpty = !this.#stats()?.size
-    const connection = new Libsql(this.#path)
+    const connection = new SqliteConnection(this.#path)
     try {
       connection.exec(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA trusted_schema = OFF`)
       connection.exec(`PRAGMA synchronous = ${this.#durable ? 'EXTRA' : 'OFF'}`)
@@ -168,12 +129,6 @@ export class SqliteFile implements Database {
     }
     this.#connection = connection
     return connection
-  }
-
-  #prepared(sql: string): Libsql.Statement {
-    const statement = this.#statements.get(sql) ?? this.#open().prepare(asAscii(sql))
-    this.#statements.set(sql, statement)
-    return statement
   }
 
   #stats(): Stats | undefined {
@@ -194,14 +149,15 @@ export class SqliteFile implements Database {
 
   #explained(error: unknown, verb: 'read' | 'write'): Error {
     const code = codeOf(error)
-    if (code === NOTADB) return this.#foreign()
-    if (code === CORRUPT || /^no such (table|column)|not valid for encoding/.test(messageOf(error)))
+    if (code === CODES.notDatabase) return this.#foreign()
+    if (code === CODES.corrupt || /^no such (table|column)|not valid for encoding/.test(messageOf(error)))
       return this.#damaged()
     const reasons: Record<number, string> = {
-      [BUSY]: `another program has kept it locked for ${BUSY_MS / 1000} s`,
-      [READONLY]: 'it is read-only',
-      [IOERR]: verb === 'write' ? 'the disk is full or failing, or the file is at its size limit' : 'the disk failed',
-      [FULL]: 'the disk is full',
+      [CODES.busy]: `another program has kept it locked for ${BUSY_MS / 1000} s`,
+      [CODES.readOnly]: 'it is read-only',
+      [CODES.io]:
+        verb === 'write' ? 'the disk is full or failing, or the file is at its size limit' : 'the disk failed',
+      [CODES.full]: 'the disk is full',
     }
     return new StoreError(`cannot ${verb} ${this.location}: ${reasons[code] ?? messageOf(error)}`)
   }

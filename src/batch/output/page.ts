@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
-import { batchReport, type Plotting } from '../../reports/batch/report.ts'
 import { usualPage, writePage } from '../../reports/page-file.ts'
 import { InputError } from '../../sim/errors.ts'
+import { batchReport, type Plotting } from '../report/report.ts'
 import { provenancePath, readProvenance } from './provenance.ts'
 import { readResults } from './read-results.ts'
 

@@ -1,9 +1,9 @@
 // `batch --estimate`: one replicate of a few points is run by rule, and stands for all the trials.
 
 import type { Plan } from '../../batch/plan/plan.ts'
+import { spreadOver } from '../../batch/report/factor.ts'
 import { plural } from '../../formats/words.ts'
 import type { Estimate } from '../../mind/estimate.ts'
-import { spreadOver } from '../../reports/batch/factor.ts'
 import { withStop } from '../../runner/stop.ts'
 import { createSimulation } from '../../sim/index.ts'
 import type { MindFlags } from '../flags/model.ts'

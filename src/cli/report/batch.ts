@@ -1,5 +1,5 @@
 import { writeBatchPage } from '../../batch/output/page.ts'
-import type { Plotting } from '../../reports/batch/report.ts'
+import type { Plotting } from '../../batch/report/report.ts'
 import { checkPageName } from '../../reports/page-file.ts'
 import { InputError } from '../../sim/errors.ts'
 import { print, printJson } from '../output.ts'

@@ -1,10 +1,10 @@
 // A varied parameter, cut into few enough levels to plot.
 
 import { valueText } from '../../../systems/common/data.ts'
-import type { Side } from '../../batch/plan/design.ts'
-import { type Axis, spanAxis } from '../axes.ts'
-import { shortened } from '../charts.ts'
-import { shortText } from '../numbers.ts'
+import { type Axis, spanAxis } from '../../reports/axes.ts'
+import { shortened } from '../../reports/charts.ts'
+import { shortText } from '../../reports/numbers.ts'
+import type { Side } from '../plan/design.ts'
 
 export interface Factor {
   readonly name: string

@@ -1,5 +1,5 @@
-import { type Html, html } from '../html.ts'
-import { numberText, shortText } from '../numbers.ts'
+import { type Html, html } from '../../reports/html.ts'
+import { numberText, shortText } from '../../reports/numbers.ts'
 import type { Estimate } from './estimate.ts'
 import type { Factor } from './factor.ts'
 

@@ -1,10 +1,10 @@
 // A batch's results as one page.
 
-import type { Provenance } from '../../batch/output/provenance.ts'
-import type { ResultRow } from '../../batch/output/read-results.ts'
-import { Design, type Side } from '../../batch/plan/design.ts'
+import { page, type Section } from '../../reports/page.ts'
 import { unknownName } from '../../sim/validation.ts'
-import { page, type Section } from '../page.ts'
+import type { Provenance } from '../output/provenance.ts'
+import type { ResultRow } from '../output/read-results.ts'
+import { Design, type Side } from '../plan/design.ts'
 import { type Factor, factorOf } from './factor.ts'
 import { failureSection, overviewSection, provenanceSection, scorecardSection, summarySection } from './facts.ts'
 import { againstSection, courseSection, heatSection, MAX_LINES } from './plots.ts'

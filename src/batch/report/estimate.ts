@@ -1,6 +1,6 @@
 import { plural } from '../../formats/words.ts'
+import { numberText } from '../../reports/numbers.ts'
 import { Moments } from '../../runner/statistics.ts'
-import { numberText } from '../numbers.ts'
 
 /** Further replicates share these, which keeps the interval sound and the memory bounded. */
 const GROUPS = 100

@@ -1,8 +1,8 @@
 // Folds a batch's rows into what its plots show. What it keeps does not grow with the rows.
 
-import type { ResultRow } from '../../batch/output/read-results.ts'
-import { type PointSummary, Summariser } from '../../batch/output/summary.ts'
-import type { Design } from '../../batch/plan/design.ts'
+import type { ResultRow } from '../output/read-results.ts'
+import { type PointSummary, Summariser } from '../output/summary.ts'
+import type { Design } from '../plan/design.ts'
 import { Estimate } from './estimate.ts'
 import type { Factor } from './factor.ts'
 

@@ -2,9 +2,9 @@
 
 import { valueText } from '../../../systems/common/data.ts'
 import { SCORE_METRICS, type scorecardMetrics } from '../../../systems/services/scorecard/metrics.ts'
-import type { PointSummary } from '../../batch/output/summary.ts'
-import { numberText } from '../numbers.ts'
-import { scoreText } from '../score-words.ts'
+import { numberText } from '../../reports/numbers.ts'
+import { scoreText } from '../../reports/score-words.ts'
+import type { PointSummary } from '../output/summary.ts'
 
 const HEADINGS: Readonly<Record<keyof typeof scorecardMetrics, string>> = {
   score: 'score',

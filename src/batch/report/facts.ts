@@ -1,12 +1,12 @@
 // The sections of a batch's page that are words and numbers.
 
 import { valueText } from '../../../systems/common/data.ts'
-import type { Provenance } from '../../batch/output/provenance.ts'
-import type { Design, Side } from '../../batch/plan/design.ts'
 import { plural } from '../../formats/words.ts'
-import { html } from '../html.ts'
-import { numberText } from '../numbers.ts'
-import { card, figures, folded, note, type Section, table } from '../page.ts'
+import { html } from '../../reports/html.ts'
+import { numberText } from '../../reports/numbers.ts'
+import { card, figures, folded, note, type Section, table } from '../../reports/page.ts'
+import type { Provenance } from '../output/provenance.ts'
+import type { Design, Side } from '../plan/design.ts'
 import { scoreRows } from './scores.ts'
 import type { Tally } from './tally.ts'
 

@@ -31,6 +31,9 @@ function dot(a: Vector, b: Vector): number {
   return sum
 }
 
+/** A text is fetched once for all who want it, and the caller that began the fetch has gone. */
+class Abandoned extends Error {}
+
 interface Parts {
   readonly line: Line
   readonly meter: Meter
@@ -58,7 +61,7 @@ export class Embeddings {
   ): Promise<readonly Recollection[]> {
     if (memories.length < 2 || query.trim() === '') return memories
     const texts = [query, ...memories.map(({ text }) => text)]
-    const [sought, ...vectors] = await Promise.all(this.#vectorsOf(texts, signal))
+    const [sought, ...vectors] = await this.#embedded(texts, signal)
     if (vectors.some(({ length }) => length !== sought.length))
       throw this.#parts.meter.halt(`${this.#parts.line.name} has given vectors of different lengths; empty the cache`)
     const likeness = vectors.map(vector => dot(sought, vector))
@@ -66,13 +69,26 @@ export class Embeddings {
     return memories.map((memory, index) => ({ ...memory, relevance: relevance[index] })).sort(byScore)
   }
 
+  async #embedded(texts: readonly string[], signal: AbortSignal): Promise<Vector[]> {
+    for (;;) {
+      try {
+        return await Promise.all(this.#vectorsOf(texts, signal))
+      } catch (error) {
+        if (!(error instanceof Abandoned)) throw error
+        signal.throwIfAborted()
+      }
+    }
+  }
+
   #vectorsOf(texts: readonly string[], signal: AbortSignal): Promise<Vector>[] {
     const known = this.#vectors
     const fresh = [...new Set(texts)].filter(text => !known.has(text))
     for (let start = 0; start < fresh.length; start += BATCH) {
       const batch = fresh.slice(start, start + BATCH)
-      const fetched = this.#fetch(batch, signal)
-      fetched.catch(() => batch.map(text => known.delete(text)))
+      const fetched = this.#fetch(batch, signal).catch(error => {
+        for (const text of batch) known.delete(text)
+        throw signal.aborted ? new Abandoned() : error
+      })
       for (const [index, text] of batch.entries())
         known.set(
           text,

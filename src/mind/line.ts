@@ -43,7 +43,10 @@ function sleep(ms: number, signals: readonly AbortSignal[]): Promise<void> {
 }
 
 /** It does not rely on `send` to heed its signal. */
-async function timed<Result>({ send, timeoutMs }: Attempt<Result>, signal: AbortSignal): Promise<Result> {
+export async function timed<Result>(
+  { send, timeoutMs }: Pick<Attempt<Result>, 'send' | 'timeoutMs'>,
+  signal: AbortSignal,
+): Promise<Result> {
   signal.throwIfAborted()
   const over = new AbortController()
   const late = sleep(Math.min(timeoutMs, LONGEST_TIMER_MS), [signal, over.signal]).then(() => {

@@ -43,16 +43,21 @@ export type Fault = 'transient' | 'refused' | 'fatal'
 /** Its message never holds a key. */
 export class ModelError extends Error {
   override readonly name: string = 'ModelError'
+  readonly fault: Fault
+  /** From `Retry-After`. */
+  readonly retryAfterMs?: number
+  /** What a refused call used, if it is charged for all the same. */
+  readonly billed?: Omit<ModelReply, 'text'>
 
   constructor(
-    readonly fault: Fault,
+    fault: Fault,
     message: string,
-    /** From `Retry-After`. */
-    readonly retryAfterMs?: number,
-    /** What a refused call used, if it is charged for all the same. */
-    readonly billed?: Omit<ModelReply, 'text'>,
+    { retryAfterMs, billed }: Pick<ModelError, 'retryAfterMs' | 'billed'> = {},
   ) {
     super(message)
+    this.fault = fault
+    this.retryAfterMs = retryAfterMs
+    this.billed = billed
   }
 }
 

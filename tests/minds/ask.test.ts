@@ -32,7 +32,7 @@ const grounds = (guest = 'Ann', memories = [memory(7, 'I like pie')], menu = ['s
   view: { guest, menu },
   memories,
 })
-const transient = (retryAfterMs?: number) => new ModelError('transient', 'busy', retryAfterMs)
+const transient = (retryAfterMs?: number) => new ModelError('transient', 'busy', { retryAfterMs })
 const never = () => new Promise<never>(() => {})
 
 type Says = string | Error | Promise<string>
@@ -208,7 +208,7 @@ describe('a fault', () => {
   })
 
   test('that is a refusal is paid for if it was billed, and counts against the cap', async () => {
-    const refusal = new ModelError('refused', 'filtered', undefined, { inputTokens: 2000, outputTokens: 5 })
+    const refusal = new ModelError('refused', 'filtered', { billed: { inputTokens: 2000, outputTokens: 5 } })
     const { ask, usage } = scripted(() => refusal, { price: { input: 1000, output: 0 } }, { maxSpend: 2.5 })
     const used = { inputTokens: 2000, outputTokens: 5, spend: 2 }
     expect(await ask(order, grounds())).toMatchObject({ failure: expect.stringContaining('filtered'), ...used })
@@ -330,6 +330,23 @@ test('embeddings choose the memories by meaning, and each text is embedded once'
   const later = await scripted([PIE], {}, rest).ask(order, grounds('Cy', stream), { recall })
   for (const asked of [...both, later]) expect(asked).toMatchObject({ recalled: [1], memories: [{ relevance: 2 }] })
   expect(embedded).toEqual(['pastry', 'rain', 'a cold', 'a tart'])
+})
+
+test('a question that is given up does not fail another that waits for the same embeddings', async () => {
+  const first = new AbortController()
+  async function embed(texts: readonly string[]) {
+    first.abort()
+    if (++calls === 1) await never()
+    return { vectors: texts.map(text => [text.length, 1]) }
+  }
+  let calls = 0
+  const { ask } = scripted(() => PIE, {}, { embedding: { model: { name: 'test:embedder', embed } } })
+  const [stream, recall] = [[memory(2, 'rain'), memory(1, 'sun')], { query: 'sky', count: 1 }]
+  const asked = await Promise.allSettled([
+    ask(order, grounds('Ann', stream), { recall, signal: first.signal }),
+    ask(order, grounds('Bob', stream), { recall }),
+  ])
+  expect(asked).toMatchObject([{ reason: { name: 'AbortError' } }, { value: { recalled: [1] } }])
 })
 
 test('an embedder has a timeout of its own', async () => {

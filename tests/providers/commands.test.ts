@@ -68,7 +68,7 @@ test.concurrent('check calls each model once, and says what is wrong with those 
       { model: 'openai:good', ok: true },
       { model: 'openai:chatty', ok: false, message: expect.stringContaining('"Gladly!", but it is not JSON') },
       { model: 'openai:absent', ok: false, message: expect.stringContaining('404: No such model') },
-      { model: 'deaf:x', ok: false, message: expect.stringContaining('no reply within the timeout') },
+      { model: 'deaf:x', ok: false, message: expect.stringContaining('no reply within') },
       { model: 'openai:e', ok: true, message: 'embeds in 2 dimensions' },
     ],
   })

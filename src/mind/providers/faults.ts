@@ -107,11 +107,7 @@ export async function attempt<T>(callee: Callee, signal: AbortSignal, call: () =
     const [fault, message, advice, wait] = sorted(error, callee)
     const text = withoutSecrets(message.slice(0, LONGEST_READ), callee.key?.read()).replace(/\s+/g, ' ').trim()
     const short = text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}...` : text
-    throw new ModelError(
-      fault,
-      printable(advice ? `${short.replace(/\.$/, '')}; ${advice}` : short),
-      wait,
-      Object(error).billed,
-    )
+    const told = printable(advice ? `${short.replace(/\.$/, '')}; ${advice}` : short)
+    throw new ModelError(fault, told, { retryAfterMs: wait, billed: Object(error).billed })
   }
 }

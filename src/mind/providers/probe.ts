@@ -3,6 +3,7 @@
 import * as z from 'zod'
 import { quote } from '../../formats/problems.ts'
 import { messageOf } from '../../sim/errors.ts'
+import { timed } from '../line.ts'
 import { type ModelSettings, ROUTE_DEFAULTS, type Route } from '../model.ts'
 import { readReply } from '../reply.ts'
 import { describeReply, replySchemaOf } from '../reply-schema.ts'
@@ -21,23 +22,12 @@ const Choice = z.object({ word: z.enum(WORDS) })
 async function probed(
   model: string,
   timeoutMs: number,
-  call: (signal: AbortSignal) => Promise<string>,
+  send: (signal: AbortSignal) => Promise<string>,
 ): Promise<Probed> {
-  const stop = new AbortController()
-  const timer = setTimeout(
-    () => stop.abort(new Error(`no reply within the timeout of ${timeoutMs / 1000} s`)),
-    timeoutMs,
-  )
-  // A user's own provider may pay no heed to the signal.
-  const late = new Promise<never>((_, reject) =>
-    stop.signal.addEventListener('abort', () => reject(stop.signal.reason)),
-  )
   try {
-    return { model, ok: true, message: await Promise.race([call(stop.signal), late]) }
+    return { model, ok: true, message: await timed({ send, timeoutMs }, new AbortController().signal) }
   } catch (error) {
     return { model, ok: false, message: messageOf(error) }
-  } finally {
-    clearTimeout(timer)
   }
 }
 

@@ -52,7 +52,7 @@ export async function generate(model: SdkModel, call: ModelCall, settings: SdkSe
   const text = content.map(part => (part.type === 'text' ? part.text : '')).join('')
   const tokens = { inputTokens: usage.inputTokens.total, outputTokens: usage.outputTokens.total }
   if (finishReason.unified === 'content-filter')
-    throw new ModelError('refused', `the model declined: ${text || finishReason.raw}`, undefined, tokens)
+    throw new ModelError('refused', `the model declined: ${text || finishReason.raw}`, { billed: tokens })
   return { text: restore(text), ...tokens }
 }
 

@@ -15,6 +15,8 @@ export interface Deed {
   readonly action: string
   readonly input: Message
   outcome?: Message
+  /** It went by a service's own path, which gives no outcome, and the answer shows that it reached the world. */
+  arrived?: boolean
   /** The code with which the server turned it away before it reached the world. */
   error?: string
 }
@@ -84,15 +86,52 @@ function overHttp(address: Address, die: Dice): Line {
   }
 }
 
+/** Where each model vendor's call has its arguments, and its answer the outcome. */
+const VENDORS: Record<string, [argue: (input: Message) => Message, read: (answer: Message) => Message]> = {
+  openai: [input => ({ arguments: JSON.stringify(input) }), ({ content }) => JSON.parse(content)],
+  anthropic: [input => ({ input }), ({ content }) => JSON.parse(content)],
+  gemini: [args => ({ args }), ({ functionResponse: { response } }) => response.output ?? response.error],
+}
+
 function overTools(address: Address, die: Dice): Line {
+  const [vendor, [argue, read]] = die.aside.pick(Object.entries(VENDORS))
   return {
     ...overHttp(address, die),
     async act({ actor, action, input }) {
-      const body = { name: action, arguments: JSON.stringify(input) }
-      const sent = await caller(address).send(`/openai/v1/tools/call?actor=${encodeURIComponent(actor)}`, { body })
-      return unwrapped(JSON.parse(unwrapped(sent.body).content))
+      const body = { name: action, ...argue(input) }
+      const sent = await caller(address).send(`/${vendor}/v1/tools/call?actor=${encodeURIComponent(actor)}`, { body })
+      return unwrapped(read(unwrapped(sent.body)))
     },
   }
+}
+
+/** Requests on services' own paths, with the action and arguments that each becomes. A body makes it a POST. */
+const PATHS: [action: string, request: (text: string) => { path: string; body?: string; input: Message }][] = [
+  ['stripe_create_customer', name => ({ path: '/v1/customers', body: `name=${name}`, input: { name } })],
+  ['stripe_create_refund', charge => ({ path: '/v1/refunds', body: `charge=${charge}`, input: { charge } })],
+  ['stripe_list_charges', () => ({ path: '/v1/charges?limit=2', input: { limit: 2 } })],
+  ['zendesk_count_tickets', () => ({ path: '/api/v2/tickets/count', input: {} })],
+  ['slack_list_channels', () => ({ path: '/api/conversations.list', input: {} })],
+]
+
+/** False if the agent has no action with one of those paths. */
+async function callService(
+  address: Address,
+  { actor, actions }: Message,
+  { pick, text }: Dice['aside'],
+  deeds: Deed[],
+) {
+  const offered = PATHS.filter(([action]) => actions.some(({ name }: Message) => name === action))
+  if (offered.length === 0) return false
+  const [action, request] = pick(offered)
+  const { path, body, input } = request(`x${text()}`)
+  const deed: Deed = { actor, action, input }
+  deeds.push(deed)
+  const headers = { 'Content-Type': 'application/x-www-form-urlencoded' }
+  const { status } = await caller(address).send(path, { body, headers })
+  // The rest may come from the server, as well as from the world.
+  deed.arrived = [200, 400, 404].includes(status)
+  return true
 }
 
 function overMcp(address: Address, die: Dice, over: AbortSignal): Line {
@@ -152,6 +191,8 @@ export async function play(address: Address, die: Dice, steps: number, { name, l
   async function step() {
     if (!part) {
       part = await line.join(die.chance(0.8) ? { name } : { name: die.pick([...locals, name]), takeOver: true })
+    } else if (die.aside.chance(0.2) && (await callService(address, part, die.aside, deeds))) {
+      return
     } else if (die.chance(0.05)) {
       await line.leave(part.actor)
       part = undefined

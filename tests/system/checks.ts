@@ -1,7 +1,7 @@
 // What must be true of a run, whatever befell it.
 
 import { openStore } from 'tickworld/node'
-import { expect } from 'vitest'
+import { expect, vi } from 'vitest'
 import type { MockCall } from '../minds/mock-model.ts'
 import { rowsOf } from '../runs/support.ts'
 import type { Message } from '../server/wire.ts'
@@ -9,10 +9,11 @@ import type { Deed } from './agents.ts'
 
 const TABLES = ['inputs', 'events', 'hashes', 'metrics', 'calls', 'schedule'] as const
 
-/** All that a run holds but its snapshots. */
-export async function contentsOf(path: string) {
-  const store = await openStore(path)
+/** All that a run holds but its snapshots, once its writer has gone. A database may be slow to notice one that was killed. */
+export async function contentsOf(location: string) {
+  const store = await openStore(location)
   try {
+    await (await vi.waitFor(() => store.lock(), 30_000)).release()
     const tables = {} as Record<(typeof TABLES)[number], Message[]>
     for (const table of TABLES) tables[table] = await rowsOf(store, table)
     return { ...(await store.info()), ...tables }
@@ -61,27 +62,28 @@ export function expectDeedsOnce(deeds: readonly Deed[], run: Contents, since: nu
     const index = unexplained.indexOf(keyOf(deed))
     return index >= 0 && Boolean(unexplained.splice(index, 1))
   }
-  const certain = [...logged, ...acts(run.schedule)]
+  const certain = [...logged, ...deeds.filter(({ arrived }) => arrived), ...acts(run.schedule)]
   expect(
     certain.filter(deed => !explain(deed)),
     'answered or planned, but not among the inputs',
   ).toEqual([])
-  for (const deed of deeds) if (!deed.outcome && !deed.error) explain(deed)
+  for (const deed of deeds) if (!deed.outcome && !deed.arrived && !deed.error) explain(deed)
   expect(unexplained, 'applied twice, or though turned away').toEqual([])
 }
 
-/** `heard` is what reached the model between `before` and `after`. */
-export function expectNothingAskedAgain(before: Contents, after: Contents, heard: readonly MockCall[]) {
+/** `calls` are all that reached the model, and those from the index `since` came between `before` and `after`. */
+export function expectNothingAskedAgain(before: Contents, after: Contents, calls: readonly MockCall[], since: number) {
   const answers = (run: Contents) => run.inputs.map(({ input }) => input).filter(({ type }) => type === 'answer')
   const told = answers(after).map(({ request }) => request)
   expect(told, 'requests that the world was answered').toEqual([...new Set(told)])
 
   const promptOf = ({ exchanges }: Message) => exchanges[0]?.prompt
   const old = new Set(before.calls.map(({ sequence }) => sequence))
-  const fresh = new Set(after.calls.filter(({ sequence }) => !old.has(sequence)).map(promptOf))
-  const prompts = new Set(heard.map(({ prompt }) => prompt))
+  const added = after.calls.filter(({ sequence }) => !old.has(sequence))
+  const fresh = new Set(added.map(promptOf))
+  const [prompts, ever] = [calls.slice(since), calls].map(heard => new Set(heard.map(({ prompt }) => prompt)))
   expect(
-    [...fresh].filter(prompt => !prompts.has(prompt)),
+    added.filter(call => !(call.exchanges[0]?.cached ? ever : prompts).has(promptOf(call))).map(promptOf),
     'stored, but never asked',
   ).toEqual([])
 

@@ -1,7 +1,6 @@
 import seedrandom from 'seedrandom'
 
-/** Each who draws has dice of its own, so that its choices do not hang on who was answered first. */
-export function dice(seed: string) {
+function die(seed: string) {
   const random = seedrandom(seed)
   const int = (least: number, most: number) => least + Math.floor(random() * (most - least + 1))
   return {
@@ -12,4 +11,10 @@ export function dice(seed: string) {
     text: () => String(random.int32()),
   }
 }
+
+/**
+ * Each who draws has dice of its own, so that its choices do not hang on who was answered first. `aside` draws what
+ * should change no result, such as a protocol or a number of threads, and leaves the story's other draws as they are.
+ */
+export const dice = (seed: string) => ({ ...die(seed), aside: die(`${seed} aside`) })
 export type Dice = ReturnType<typeof dice>

@@ -17,39 +17,59 @@ import { drawSetting } from './worlds.ts'
 
 const NOTHING = { tick: 0, inputs: [], calls: [] } as unknown as Contents
 
+/** Seconds. A reply that a busy machine delays past this is asked for again, which does no harm. */
+const TIMEOUT = 1
+
 function fault({ chance, attempt }: MockCall) {
+  if (attempt === 0 && chance('silence') < 0.01) return 'silence'
   if (attempt === 0 && chance('outage') < 0.02) return chance('which') < 0.5 ? '429' : '500'
   if (chance('refusal') < 0.08) return 'filtered'
   return chance('bad') < 0.25 ? BAD_REPLIES[Math.floor(chance('kind') * BAD_REPLIES.length)] : undefined
 }
 
-/** `log` gains each command, and `count` hears of what happened. */
+/** `log` gains each command, and `count` hears of what happened. `inDatabase` gives a new run in PostgreSQL. */
 export async function tell(
   seed: string,
   folder: ReturnType<typeof folderWith>,
   log: string[],
   count: (what: string, times?: number) => void,
+  inDatabase?: () => string,
 ) {
   const die = dice(seed)
   const { world, params = {}, thinks, live, file } = drawSetting(die)
   if (file) folder.write(world, file)
   const mock = await mockModel({ fault, latency: ({ chance }) => (chance('late') < 0.2 ? 60 : 0) })
   onTestFinished(mock.close)
-  const model = thinks && die.chance(0.85) ? ` ${mock.flags} --no-cache` : ''
+  folder.write('tickworld.toml', `timeout = ${TIMEOUT}\ncache = ${die.aside.chance(0.4)}\n`)
+  const model = thinks && die.chance(0.85) ? ` ${mock.flags}` : ''
+  /** Each command has a number of its own, so a run that is recorded on some is taken up and replayed on others. */
+  const threads = () => `--threads ${die.aside.pick([1, 1, 2, 3])}`
   const runs = new Map<string, Contents>()
   /** In real time a tick may pass with a reply still to come, which a fork would wait for. */
   let hasHurried = false
 
-  async function finish(line: string) {
+  /** The runs that are in the database, by name. A log has only their names, since a URL may hold a password. */
+  const urls = new Map<string, string>()
+  const located = (line: string) => line.replace(/\d+\.run/g, name => urls.get(name) ?? name)
+  function newRun() {
+    const name = `${runs.size}.run`
+    if (die.aside.chance(0.3) && inDatabase) urls.set(name, inDatabase())
+    if (urls.has(name)) log.push(`  ${name} is in PostgreSQL`)
+    return name
+  }
+
+  async function finish(command: string) {
+    const line = `${command} ${threads()}`
     log.push(line)
-    const result = await folder.json(line)
+    const result = await folder.json(located(line))
     expect(result.code, result.stderr).toBe(0)
     return result
   }
 
-  function start(line: string) {
+  function start(command: string) {
+    const line = `${command} ${threads()}`
     log.push(line)
-    const child = spawn(process.execPath, [BIN, ...line.split(' ')], { cwd: folder.path })
+    const child = spawn(process.execPath, [BIN, ...located(line).split(' ')], { cwd: folder.path })
     onTestFinished(() => void child.kill('SIGKILL'))
     const over = new AbortController()
     const stderr = child.stderr.toArray()
@@ -126,13 +146,14 @@ export async function tell(
   async function chapter(name: string, before: Contents, work: (deeds: Deed[]) => Promise<unknown>) {
     const [deeds, asked]: [Deed[], number] = [[], mock.calls.length]
     await work(deeds)
-    const after = await contentsOf(join(folder.path, name))
+    const after = await contentsOf(urls.get(name) ?? join(folder.path, name))
     log.push(`  ${name} is at tick ${after.tick}`)
     runs.set(name, after)
     if (before !== NOTHING) expectSamePast(before, after, before.tick)
     expectDeedsOnce(deeds, after, before.tick)
-    count('replies carried over', expectNothingAskedAgain(before, after, mock.calls.slice(asked)))
-    for (const { outcome, error } of deeds) count(`actions ${outcome?.status ?? (error ? 'turned away' : 'in doubt')}`)
+    count('replies carried over', expectNothingAskedAgain(before, after, mock.calls, asked))
+    for (const { outcome, arrived, error } of deeds)
+      count(`actions ${outcome?.status ?? (arrived ? "by a service's path" : error ? 'turned away' : 'in doubt')}`)
     return after
   }
 
@@ -158,12 +179,13 @@ export async function tell(
 
   const sets = Object.entries(params).map(([key, value]) => ` --set ${key}=${value}`)
   const every = `--hash-every ${die.pick([1, 1, 7])} --snapshot-every ${die.pick([5, 23, 500])}`
-  const creation = `${world} --seed ${die.int(1, 1e6)}${sets.join('')} ${every} --record 0.run`
-  await chapter('0.run', NOTHING, deeds => serve(creation, deeds))
+  const creation = `${world} --seed ${die.int(1, 1e6)}${sets.join('')} ${every}`
+  const root = newRun()
+  await chapter(root, NOTHING, deeds => serve(`${creation} --record ${root}`, deeds))
   for (let chapters = die.int(2, 4); chapters > 0; chapters--) {
     const [[name, run], kind] = [die.pick([...runs]), die.pick(['serve', 'serve', 'resume', 'fork', 'fork'])]
     count(`${kind}s of a stored run`)
-    if (kind === 'fork') await fork(name, run, `${runs.size}.run`)
+    if (kind === 'fork') await fork(name, run, newRun())
     else if (kind === 'resume') await chapter(name, run, () => resume(name, run))
     else await chapter(name, run, deeds => serve(`--resume ${name} --ticks ${run.tick + 500}`, deeds))
   }
@@ -173,5 +195,8 @@ export async function tell(
     expect(await finish(`replay ${name}`)).toMatchObject({ verified: true, ticks: tick })
   expect(mock.calls.length, 'calls to the model').toBe(asked)
   count('runs', runs.size)
+  count('runs in PostgreSQL', urls.size)
+  for (const { calls } of runs.values())
+    count('replies from the cache', calls.filter(call => call.exchanges[0]?.cached).length)
   for (const call of mock.calls) count(`replies ${call.fault ?? 'good'}`)
 }

@@ -1,5 +1,6 @@
 // TICKWORLD_LONG=300 tells new stories for that many seconds, and TICKWORLD_SEED=N tells one. A seed fixes the world and
 // everyone's choices, but not the instant at which a message or a kill lands, so a rare failure may need several tries.
+// With either, and TICKWORLD_POSTGRES, some runs are kept in that database.
 
 import { randomInt } from 'node:crypto'
 import { cpSync, mkdtempSync, rmSync } from 'node:fs'
@@ -7,6 +8,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, test } from 'vitest'
 import { folderWith } from '../cli/support.ts'
+import { newPostgresRun } from '../runs/support.ts'
 import { tell } from './story.ts'
 
 /** The first notices a caller who is answered before its tick is stored, and the second a stored reply that is asked for again. */
@@ -14,7 +16,7 @@ const USUAL_SEEDS = [3, 30]
 /** No story is quicker. Those that there is no time for are skipped. */
 const SECONDS_A_STORY = 1
 
-const { TICKWORLD_LONG, TICKWORLD_SEED } = process.env
+const { TICKWORLD_LONG, TICKWORLD_SEED, TICKWORLD_POSTGRES } = process.env
 const seconds = Number(TICKWORLD_LONG ?? 0)
 const deadline = seconds > 0 ? Date.now() + seconds * 1000 : Infinity
 const first = Number(TICKWORLD_SEED ?? randomInt(1e9))
@@ -47,7 +49,8 @@ test.for(seeds)(
       console.error([`Seed ${seed} failed, and its files are in ${kept}`, ...log, again].join('\n'))
     })
     count('seeds')
-    await tell(String(seed), folder, log, count)
+    const hasDatabase = TICKWORLD_POSTGRES && seeds !== USUAL_SEEDS
+    await tell(String(seed), folder, log, count, hasDatabase ? () => newPostgresRun(context) : undefined)
     rmSync(folder.path, { recursive: true })
   },
 )

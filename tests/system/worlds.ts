@@ -95,7 +95,8 @@ const reality = ({ pick }: Dice) => ({
 const KINDS: ((die: Dice) => Setting)[][] = [
   // Crowds.
   [
-    ({ int }) => ({ world: 'city', params: { agents: int(1, 400) } }),
+    // Workers are given a share only of 8,192 agents or more.
+    ({ int, aside }) => ({ world: 'city', params: { agents: int(1, 400) + aside.pick([0, 8200]) } }),
     ({ int }) => ({ world: 'forage', params: { bots: int(0, 40), size: int(8, 32), radius: int(1, 9) } }),
     ({ int }) => ({ world: 'epidemic', params: { agents: int(50, 300) }, live: 'recovery' }),
     ({ int }) => ({

@@ -2,6 +2,7 @@ import { Position } from 'tickworld'
 import { memoryStore, replay } from 'tickworld/runs'
 import { chat, schelling } from 'tickworld/worlds'
 import { describe, expect, test } from 'vitest'
+import { Replies } from '../../src/server/gateway/replies.ts'
 import { rowsOf } from '../runs/support.ts'
 import { dial, eventually, greet, joined } from './wire.ts'
 import { SECRET, Sheep, served, yard } from './yard.ts'
@@ -196,6 +197,15 @@ describe('after a dropped connection', () => {
     for (let id = 10; id < 30; id++) await wire.ask({ type: 'act', action: 'add', id })
     expect(await wire.request({ type: 'act', action: 'add', id: 10 })).toMatchObject({ code: 'forgotten' })
     expect(server.simulation.metrics().count).toBe(20)
+  })
+
+  test('a reply that is still to come is not forgotten, however many are given meanwhile', async () => {
+    const replies = new Replies<number, string>(500)
+    const slow = new Promise<string>(() => {})
+    replies.keep(0, slow)
+    for (let id = 1; id <= 20; id++) await replies.keep(id, Promise.resolve(`reply ${id}`))
+    expect(replies.find(0)).toBe(slow)
+    expect([replies.find(1), replies.find(20)]).toEqual([undefined, 'reply 20'])
   })
 
   test('a session moves to a newer connection, but only with its own token', async () => {

@@ -4,10 +4,12 @@ const OVERHEAD = 100
 /** The replies to recent requests, so that one which is sent again is answered again and applied once. */
 export class Replies<Key, Reply extends { readonly length: number }> {
   readonly #maxBytes: number
-  readonly #pending = new Map<Key, Promise<Reply>>()
-  /** Two generations, so that forgetting the oldest takes no search. */
-  #recent = new Map<Key, Reply>()
-  #older = new Map<Key, Reply>()
+  /**
+   * Two generations, so that forgetting the oldest takes no search. Nothing is ever deleted from them: a map that keeps
+   * shrinking holds its old tables, and every promise in them, until the next full collection.
+   */
+  #recent = new Map<Key, Reply | Promise<Reply>>()
+  #older = new Map<Key, Reply | Promise<Reply>>()
   #bytes = 0
 
   constructor(maxBytes: number) {
@@ -15,17 +17,25 @@ export class Replies<Key, Reply extends { readonly length: number }> {
   }
 
   find(key: Key): Reply | Promise<Reply> | undefined {
-    return this.#pending.get(key) ?? this.#recent.get(key) ?? this.#older.get(key)
+    return this.#recent.get(key) ?? this.#older.get(key)
   }
 
-  /** `reply` must not reject. The newest is kept, however large. */
-  async keep(key: Key, reply: Promise<Reply>): Promise<Reply> {
-    this.#pending.set(key, reply)
-    const settled = await reply
-    this.#pending.delete(key)
-    this.#bytes += settled.length + OVERHEAD
-    this.#recent.set(key, settled)
-    if (this.#bytes > this.#maxBytes / 2) [this.#older, this.#recent, this.#bytes] = [this.#recent, new Map(), 0]
-    return settled
+  /** `reply` must not reject. Those that are still to come are kept, and so is the newest, however large. */
+  keep(key: Key, reply: Promise<Reply>): Promise<Reply> {
+    this.#recent.set(key, reply)
+    return reply.then(settled => {
+      this.#recent.set(key, settled)
+      this.#bytes += settled.length + OVERHEAD
+      if (this.#bytes > this.#maxBytes / 2) this.#forgetOlder()
+      return settled
+    })
+  }
+
+  #forgetOlder(): void {
+    for (const [key, reply] of this.#older)
+      if (reply instanceof Promise && !this.#recent.has(key)) this.#recent.set(key, reply)
+    this.#older = this.#recent
+    this.#recent = new Map()
+    this.#bytes = 0
   }
 }

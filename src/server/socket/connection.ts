@@ -98,7 +98,7 @@ export class Connection implements Wire {
         this.#greet(message)
         return
       }
-      link.handle(requestFrom(message, link)).catch(report)
+      link.handle(requestFrom(message, link))
     } catch (error) {
       const fault = errorBody(explain(error, report)).error
       const { id } = Object(message)

@@ -72,7 +72,7 @@ export class Link {
     return this.#wire !== undefined
   }
 
-  async handle(request: Parsed): Promise<void> {
+  handle(request: Parsed): void {
     const { id } = request
     const wire = this.#wire
     let reply: Encoded | Promise<Encoded>
@@ -85,7 +85,7 @@ export class Link {
       reply = this.#replies.find(id) ?? encode({ type: 'error', id, code: 'forgotten', message }, this.#binary)
     }
     // On a later connection the client asks again, and would otherwise be answered twice.
-    wire?.send(await reply)
+    Promise.resolve(reply).then(encoded => wire?.send(encoded), this.#report)
   }
 
   async #answer(request: Parsed): Promise<Encoded> {

@@ -39,11 +39,12 @@ export class LinkBuffer {
 /** `id` is the entity that was asked about, and `other` is at the link's far end. */
 export type LinkVisitor = (id: number, other: number, weight: number) => void
 
+/** A number for each id. */
+export type Totals = Float32Array | Float64Array
+
 type Lists<Values> = { readonly values: Values; readonly start: Int32Array; readonly length: Int32Array }
 
 export class Adjacency {
-  /** Means nothing, but the compiler would drop `prefetch`'s reads if they went nowhere. */
-  prefetched = 0
   readonly #world: WorldView
   readonly #components: AdjacencyComponents
   readonly #ends: Lists<Int32Array>
@@ -97,20 +98,25 @@ export class Adjacency {
     return length
   }
 
-  /** Touches what `visit` will read. Nothing here branches on what it fetches, so the cache misses overlap. */
-  prefetch(ids: ArrayLike<number>, first: number, end: number): void {
-    const { values, start, length } = this.#ends
-    const serial = this.#serial
-    let bits = 0
-    for (let index = first; index < end; index++) {
-      const id = ids[index]
-      bits |= values[start[id]] | values[start[id] + length[id]]
+  /**
+   * Adds `amount` times each link's weight to `totals` at its far end. Returns the list's length. It calls nothing for
+   * a link, so it also adds to an entity that the running system has despawned, whose values are about to go.
+   */
+  spread(id: number, totals: Totals, amount: number): number {
+    const ends = this.#ends.values
+    const start = this.#ends.start[id]
+    const length = this.#ends.length[id]
+    const serials = this.#serial
+    const newest = this.#newest[id]
+    const weights = this.#weights
+    const weighted = weights.length[id] > 0
+    for (let index = 0; index < length; index++) {
+      const other = ends[start + index]
+      const serial = serials[other]
+      if (serial === 0 || serial > newest) continue
+      totals[other] += weighted ? amount * weights.values[weights.start[id] + index] : amount
     }
-    for (let index = first; index < end; index++) {
-      const id = ids[index]
-      for (let at = start[id], last = at + length[id]; at < last; at++) bits |= serial[values[at]]
-    }
-    this.prefetched = bits
+    return length
   }
 
   degree(id: number): number {

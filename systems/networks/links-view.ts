@@ -1,5 +1,12 @@
 import { InputError, type WorldView } from 'tickworld'
-import { Adjacency, type AdjacencyComponents, LinkBuffer, type LinkVisitor, type Membership } from './adjacency.ts'
+import {
+  Adjacency,
+  type AdjacencyComponents,
+  LinkBuffer,
+  type LinkVisitor,
+  type Membership,
+  type Totals,
+} from './adjacency.ts'
 
 /** `out` follows links from an entity, and `in` those to it. In an undirected network they are the same. */
 export type LinkDirection = 'out' | 'in'
@@ -20,15 +27,16 @@ export interface LinkColumns {
   readonly weight?: ArrayLike<number>
 }
 
-/** So many entities' links are prefetched at once: enough to overlap their cache misses, and few enough to stay cached. */
-const BATCH = 128
-
 /** False for an entity that the running system has despawned, and an error for any other that is not alive. */
 export function isPresent(world: WorldView, id: number): boolean {
   if (world.alive(id)) return true
   // Throws the core's own error, which tells a handle from an id.
   world.handle(id)
   return false
+}
+
+function checkIds(method: string, ids: ArrayLike<number>): void {
+  if (typeof ids?.length !== 'number') throw new InputError(`${method} was given ${ids}; expected a list of ids`)
 }
 
 /** One simulation's links in a network, to read. */
@@ -79,18 +87,30 @@ export class LinksView {
    */
   forEach(ids: ArrayLike<number>, visit: LinkVisitor, direction: LinkDirection = 'out'): void {
     const adjacency = this.#along(direction)
-    if (typeof ids?.length !== 'number') throw new InputError(`forEach was given ${ids}; expected a list of ids`)
+    checkIds('forEach', ids)
     let read = 0
     this.visits++
     try {
       for (let index = 0; index < ids.length; index++) {
-        if (index % BATCH === 0) adjacency.prefetch(ids, index, Math.min(index + BATCH, ids.length))
         if (isPresent(this.#world, ids[index])) read += adjacency.visit(ids[index], visit)
       }
     } finally {
       this.visits--
       this.#world.countWork('links read', read)
     }
+  }
+
+  /** For each link of each of `ids`, adds `amount` times its weight to `column` at the far end. No transaction can undo it. */
+  spread(ids: ArrayLike<number>, column: Totals, amount: number, direction: LinkDirection = 'out'): void {
+    const adjacency = this.#along(direction)
+    checkIds('spread', ids)
+    if (!(column instanceof Float32Array || column instanceof Float64Array) || column.length <= this.#world.capacity)
+      throw new InputError('spread needs an f32 or f64 column, indexed by id, as from world.columns')
+    if (!Number.isFinite(amount)) throw new InputError(`the amount to spread is ${amount}; expected a finite number`)
+    let read = 0
+    for (let index = 0; index < ids.length; index++)
+      if (isPresent(this.#world, ids[index])) read += adjacency.spread(ids[index], column, amount)
+    this.#world.countWork('links read', read)
   }
 
   count(): number {

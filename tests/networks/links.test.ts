@@ -69,7 +69,15 @@ describe.each([Friends, Follows])('$name', kind => {
     const once = outward.filter(([from = 0, to = 0]) => kind.directed || from <= to)
     const all = links.all()
     const ends = (list: typeof outward) => living.map(id => list.filter(link => link[0] === id).map(link => link[1]))
+    const spread = (direction?: 'in') => {
+      const totals = new Float64Array(CAPACITY + 1)
+      links.spread(living, totals, 3, direction)
+      return living.map(id => totals[id])
+    }
+    const arriving = (list: typeof outward) =>
+      living.map(id => list.reduce((sum, [, to, weight = 0]) => (to === id ? sum + 3 * weight : sum), 0))
     expect({
+      spread: [spread(), spread('in')],
       weights: matrix((from, to) => links.weight(from, to)),
       visits: [visited(world, kind, living), visited(world, kind, living, 'in')],
       neighbours: [living.map(id => links.neighbours(id)), living.map(id => links.neighbours(id, 'in'))],
@@ -77,6 +85,7 @@ describe.each([Friends, Follows])('$name', kind => {
       all: Array.from(all.from, (from, index) => [from, all.to[index], all.weight[index]]),
       count: links.count(),
     }).toEqual({
+      spread: [arriving(outward), arriving(inward)],
       weights: outward,
       visits: [outward, inward],
       neighbours: [ends(outward), ends(inward)],
@@ -196,6 +205,9 @@ test('bad ids, weights and columns are refused by name, and add nothing', () =>
       [() => links.neighbours(1.5), 'there is no entity 1.5'],
       [() => links.forEach([a, -1], () => {}), 'there is no entity -1'],
       [() => links.forEach(a as never, () => {}), 'expected a list of ids'],
+      [() => links.spread([a], new Float32Array(2), 1), 'an f32 or f64 column, indexed by id'],
+      [() => links.spread([a], new Int32Array(world.capacity + 1) as never, 1), 'an f32 or f64 column'],
+      [() => links.spread([a], new Float32Array(world.capacity + 1), Number.NaN), 'the amount to spread is NaN'],
       [() => links.link(world.handle(a), b), 'that is a handle'],
       [() => links.link(a, b, Number.NaN), 'weighs NaN'],
       [() => links.linkAll({ from: [a, a], to: [b, 9] }), 'there is no entity 9'],

@@ -94,10 +94,7 @@ function infect(world: World, id: number): void {
 }
 
 function exposeContacts(world: World, { transmission }: Params): void {
-  const resistance = world.columns(Resistance).dose
-  Contacts.of(world).forEach(world.query(Infected), (_, other, weight) => {
-    resistance[other] -= transmission * weight
-  })
+  Contacts.of(world).spread(world.query(Infected), world.columns(Resistance).dose, -transmission)
 }
 
 function shareAir(world: World, { airborne, ventilation }: Params): void {

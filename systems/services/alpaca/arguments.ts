@@ -1,11 +1,10 @@
 // Arguments that several operations take.
 
 import * as z from 'zod'
-import { DAY, failure, momentOf } from '../kit/index.ts'
+import { DAY, failure, hasTime, momentOf } from '../kit/index.ts'
 import { startOf } from './sessions.ts'
 
 const MOST_SYMBOLS = 100
-const DATE_LENGTH = 10
 
 export const Id = z.string().min(1).max(128)
 export const Ticker = z.string().min(1).max(36).describe("A symbol, or an asset's id")
@@ -26,7 +25,7 @@ export function timeIn(text: string | undefined, param: string, edge: 'first' | 
   const moment = momentOf(text)
   if (moment === undefined)
     throw failure('invalid', `${param} must be a date or an RFC 3339 time, and is ${JSON.stringify(text)}`, { param })
-  if (text.length > DATE_LENGTH) return moment
+  if (hasTime(text)) return moment
   return edge === 'first' ? startOf(moment) : startOf(moment + DAY) - 1
 }
 

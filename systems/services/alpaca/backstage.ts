@@ -2,21 +2,21 @@
 
 import * as z from 'zod'
 import { hashOf } from '../kit/hash.ts'
-import { type Api, DAY, failure, HOUSE, nowOf, type Operation, operation, type Shown } from '../kit/index.ts'
+import { type Api, DAY, failure, HOUSE, isoDate, nowOf, type Operation, operation, type Shown } from '../kit/index.ts'
 import { centsOf, dollarText, MOST_DOLLARS, millionthsOf, Price, Shares, shareText, worthOf } from './amounts.ts'
 import { Ticker } from './arguments.ts'
 import { ACCOUNT_ID, Accounts, Positions, post } from './ledger.ts'
 import { type Asset, Assets, assetCalled, getAsset, News, Shocks } from './listings.ts'
 import { catchUp, rouse } from './matching.ts'
 import { priceAt, shocksUpTo, stepAt } from './prices.ts'
-import { dateText, dayOf } from './sessions.ts'
+import { dayOf } from './sessions.ts'
 
 const OPENING_CENTS = 10_000_000
 const ACCOUNT_AGE = 365 * DAY
 const Percent = z.number().min(-99).max(1000)
 
 function transferOf({ now }: Api, cents: number, description: string): Record<string, string> {
-  return { date: dateText(dayOf(now)), net_amount: dollarText(cents), description, status: 'executed' }
+  return { date: isoDate(dayOf(now)), net_amount: dollarText(cents), description, status: 'executed' }
 }
 
 function transferCash(api: Api, _cents: number): void {

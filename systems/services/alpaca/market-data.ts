@@ -4,14 +4,14 @@ import * as z from 'zod'
 import {
   type Api,
   failure,
-  fromBase64,
+  fromCursor,
   iso,
   MINUTE,
   type Operation,
   operation,
   type Route,
   type Shown,
-  toBase64Url,
+  toCursor,
 } from '../kit/index.ts'
 import { checkSpan, Direction, EVERY, symbolsIn, Tickers, Time, timeIn } from './arguments.ts'
 import { barsOf, DAILY, MINUTELY, presentBar, type Timeframe, timeframeOf } from './bars.ts'
@@ -52,7 +52,7 @@ function routes(many: string, one: string, single: (result: Shown, symbol: strin
     reply(result, { path }) {
       const [first] = path.split('/').slice(3)
       if (first === many.split('/')[0]) return { body: result }
-      const symbol = decodeURIComponent(first).toUpperCase()
+      const symbol = first.toUpperCase()
       const body = single(result, symbol)
       return body ? { body: { symbol, ...body } } : { status: 404, body: { message: `no data found for ${symbol}` } }
     },
@@ -113,9 +113,11 @@ function latest(noun: string, description: string, datum: (api: Api, asset: Asse
 }
 
 /** The symbol and the bar with which a page starts. */
+const Place = z.tuple([z.string(), z.int().min(-1e12).max(1e12)])
+
 function resumption(token: string): { symbol: string; start: number } {
-  const [, symbol, start] = /^([A-Z\d.]+) (-?\d{1,12})$/.exec(fromBase64(token) ?? '') ?? []
-  if (symbol) return { symbol, start: Number(start) }
+  const place = fromCursor(token, Place)
+  if (place) return { symbol: place[0], start: place[1] }
   throw failure('invalid', 'page_token is not one that a page gave', { param: 'page_token' })
 }
 
@@ -136,7 +138,7 @@ function pageOfBars(api: Api, input: z.output<typeof BarsQuery>): Shown {
     const rest = at === undefined ? {} : whole.reverse ? { to: Math.min(to, at) } : { from: Math.max(from, at) }
     for (const bar of barsOf(world, asset, { ...whole, ...rest })) {
       if (count++ === limit || minutes >= MINUTES_A_PAGE)
-        return { bars, next_page_token: toBase64Url(`${symbol} ${bar.start}`) }
+        return { bars, next_page_token: toCursor([symbol, bar.start]) }
       minutes += bar.minutes
       bars[symbol] ??= []
       bars[symbol].push(presentBar(bar))

@@ -1,11 +1,11 @@
 // The account's worth over time, worked out from its activities and the prices of the day.
 
 import * as z from 'zod'
-import { type Api, DAY, failure, HOUR, MINUTE, monthsAfter, type Operation, operation } from '../kit/index.ts'
+import { type Api, DAY, failure, HOUR, isoDate, MINUTE, monthsAfter, type Operation, operation } from '../kit/index.ts'
 import { ratioOf } from './amounts.ts'
 import { checkSpan, Time, timeIn } from './arguments.ts'
 import { ACCOUNT_ID, Accounts, equityAt } from './ledger.ts'
-import { dateText, dayOf, latestSession, sessionsBetween, startOf } from './sessions.ts'
+import { dayOf, latestSession, sessionsBetween, startOf } from './sessions.ts'
 
 const SECONDS = { '1Min': MINUTE, '5Min': 5 * MINUTE, '15Min': 15 * MINUTE, '1H': HOUR, '1D': DAY }
 const MOST_POINTS = 2500
@@ -74,7 +74,7 @@ export const getPortfolioHistory: Operation = operation({
       profit_loss: equities.map(cents => (cents - base) / 100),
       profit_loss_pct: equities.map(cents => ratioOf(cents - base, base)),
       base_value: base / 100,
-      base_value_asof: dateText(dayOf(since)),
+      base_value_asof: isoDate(dayOf(since)),
       timeframe,
     }
   },

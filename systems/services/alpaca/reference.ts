@@ -1,28 +1,39 @@
 // What can be traded, and when.
 
 import * as z from 'zod'
-import { DAY, failure, iso, momentOf, type Operation, operation, wallAt, zoned } from '../kit/index.ts'
+import {
+  DAY,
+  datePart,
+  failure,
+  iso,
+  isoDate,
+  momentOf,
+  type Operation,
+  operation,
+  wallAt,
+  zoned,
+} from '../kit/index.ts'
 import { checkSpan, EVERY, Ticker, Time, timeIn } from './arguments.ts'
 import { Assets, getAsset } from './listings.ts'
-import { comingSession, dateText, dayOf, NEW_YORK, type Session, sessionsBetween } from './sessions.ts'
+import { comingSession, dayOf, NEW_YORK, type Session, sessionsBetween } from './sessions.ts'
 
 const [USUAL_DAYS, MOST_DAYS] = [30, 3660]
 
 /** The date as it is written, whatever the time and zone after it. */
 function dayIn(text: string | undefined, param: string): number | undefined {
-  return timeIn(text, param) === undefined ? undefined : momentOf(text?.slice(0, 10) ?? '')
+  return timeIn(text, param) === undefined ? undefined : momentOf(datePart(text ?? ''))
 }
 
 function calendarDay({ day, open, close }: Session): object {
   const timeOf = (moment: number): string => iso(wallAt(moment, NEW_YORK)).slice(11, 16)
   const [opens, closes] = [timeOf(open), timeOf(close)]
   return {
-    date: dateText(day),
+    date: isoDate(day),
     open: opens,
     close: closes,
     session_open: opens.replace(':', ''),
     session_close: closes.replace(':', ''),
-    settlement_date: dateText(comingSession(close).day),
+    settlement_date: isoDate(comingSession(close).day),
   }
 }
 

@@ -4,7 +4,6 @@ import {
   DAY,
   dateOf,
   HOUR,
-  iso,
   MINUTE,
   midnightOf,
   momentAtWall,
@@ -67,10 +66,6 @@ function closeOn(day: number): number | undefined {
 
 export function dayOf(moment: number): number {
   return Math.floor(wallAt(moment, NEW_YORK) / DAY) * DAY
-}
-
-export function dateText(day: number): string {
-  return iso(day).slice(0, 10)
 }
 
 /** The moment at which a day begins in New York. */

@@ -1,8 +1,8 @@
 import * as z from 'zod'
-import { type Api, momentOf, operation } from '../kit/index.ts'
+import { type Api, MomentText, momentOf, operation } from '../kit/index.ts'
 import { notifyAll, touch } from './discussion.ts'
 import { notFound } from './errors.ts'
-import { checkMayPush, InIssue, InRepo, ISSUE, issueIn, Moment, REPO, repoOf, Text } from './finding.ts'
+import { checkMayPush, InIssue, InRepo, ISSUE, issueIn, REPO, repoOf, Text } from './finding.ts'
 import { Comments } from './issue-records.ts'
 import { listed, listRoute, PAGING } from './lists.ts'
 
@@ -20,7 +20,7 @@ function changeable(api: Api, input: z.output<typeof InComment>): number {
 export const commentOperations = {
   list_comments: operation({
     description: 'Lists the comments on an issue or a pull request, oldest first.',
-    input: InIssue.extend({ since: Moment.optional(), ...PAGING }),
+    input: InIssue.extend({ since: MomentText.optional(), ...PAGING }),
     http: listRoute(`GET ${ISSUE}/comments`),
     handler(api, input) {
       const { repo, number } = issueIn(api, input).issue

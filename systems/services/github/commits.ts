@@ -1,10 +1,10 @@
 // Reading history, and the statuses that checks leave on it.
 
 import * as z from 'zod'
-import { type Api, failure, momentOf, operation } from '../kit/index.ts'
+import { type Api, failure, MomentText, momentOf, operation } from '../kit/index.ts'
 import { type Commit, Commits, latestStatuses, Statuses } from './code-records.ts'
 import { declined } from './errors.ts'
-import { commitOf, InRepo, Moment, REPO, Ref, repoOf, writableRepo } from './finding.ts'
+import { commitOf, InRepo, REPO, Ref, repoOf, writableRepo } from './finding.ts'
 import { ancestry, divergence, treeOf } from './history.ts'
 import { listed, listRoute, PAGING, sliced } from './lists.ts'
 import { isEmpty } from './repos.ts'
@@ -18,8 +18,8 @@ const ListCommits = InRepo.extend({
   sha: Ref.optional().describe('The branch or commit to start from. By default the default branch'),
   path: z.string().max(1024).optional().describe('Only those that changed this file or folder'),
   author: z.string().max(254).optional().describe('A login or an address'),
-  since: Moment.optional(),
-  until: Moment.optional(),
+  since: MomentText.optional(),
+  until: MomentText.optional(),
   ...PAGING,
 })
 

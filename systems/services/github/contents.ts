@@ -4,6 +4,7 @@ import * as z from 'zod'
 import {
   type Api,
   type Arguments,
+  bytesOfBase64,
   failure,
   fromBase64,
   type HttpReply,
@@ -48,9 +49,9 @@ function described({ world }: Api, repo: Repo, ref: string, path: string, { name
 function decodedContent({ content, ...given }: Arguments): Arguments {
   if (typeof content !== 'string') return { ...given, content }
   const text = fromBase64(content)
-  if (text === undefined) throw invalid('content', 'content is not valid Base64')
-  if (text.includes('\ufffd')) throw failure('unsupported', 'only files of UTF-8 text are supported')
-  return { ...given, content: text }
+  if (text !== undefined) return { ...given, content: text }
+  if (bytesOfBase64(content) === undefined) throw invalid('content', 'content is not valid Base64')
+  throw failure('unsupported', 'only files of UTF-8 text are supported')
 }
 
 function encodedContent(found: Shown, { headers }: HttpRequest): HttpReply {

@@ -1,7 +1,7 @@
 // The arguments by which GitHub names things, and the records that they lead to.
 
 import * as z from 'zod'
-import { type Api, failure, momentOf, type Records } from '../kit/index.ts'
+import { type Api, failure, type Records } from '../kit/index.ts'
 import { type Branch, Branches, type Commit, Commits, canPush, fullName, type Repo, Repos } from './code-records.ts'
 import { notFound } from './errors.ts'
 import { type Issue, Issues, type Listed, type Pull, Pulls } from './issue-records.ts'
@@ -21,10 +21,6 @@ export const BranchName = Ref.refine(
 )
 export const Text = z.string().max(65_536)
 export const Title = z.string().trim().min(1).max(256)
-export const Moment = z
-  .string()
-  .max(40)
-  .refine(text => momentOf(text) !== undefined, 'expected a time such as 2030-01-07T08:30:00Z')
 
 export const InRepo = z.object({
   owner: Login.optional().describe("The repository's owner. By default the organisation"),

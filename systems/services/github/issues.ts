@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { type Api, momentOf, operation } from '../kit/index.ts'
+import { type Api, MomentText, momentOf, operation } from '../kit/index.ts'
 import type { Repo } from './code-records.ts'
 import {
   assignable,
@@ -13,7 +13,7 @@ import {
   touch,
 } from './discussion.ts'
 import { invalid } from './errors.ts'
-import { checkMayPush, InIssue, InRepo, ISSUE, issueIn, Moment, mayPush, REPO, repoOf, Text, Title } from './finding.ts'
+import { checkMayPush, InIssue, InRepo, ISSUE, issueIn, mayPush, REPO, repoOf, Text, Title } from './finding.ts'
 import { type Issue, Issues, Labels, pullOf } from './issue-records.ts'
 import { LabelNames } from './labels.ts'
 import { listed, listRoute, ORDER, ordered, PAGING } from './lists.ts'
@@ -54,7 +54,7 @@ const ListIssues = InRepo.extend({
   labels: z.string().max(1000).optional().describe('Names with commas between. An issue must have them all'),
   assignee: Login.optional().describe('A login, `none`, or `*` for any'),
   creator: Login.optional(),
-  since: Moment.optional().describe('Only those updated since'),
+  since: MomentText.optional().describe('Only those updated since'),
   ...PAGING,
 })
 

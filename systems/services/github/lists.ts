@@ -1,8 +1,16 @@
 // Numbered pages. An action gives `items` and `next_page`; over HTTP they are a bare array and a `Link` header.
 
 import * as z from 'zod'
-import { type Api, type HttpReply, type HttpRequest, type Id, linkTo, type Records, type Route } from '../kit/index.ts'
-import type { PageQuery } from '../kit/paging.ts'
+import {
+  type Api,
+  type HttpReply,
+  type HttpRequest,
+  type Id,
+  linkTo,
+  type PageQuery,
+  type Records,
+  type Route,
+} from '../kit/index.ts'
 
 const LONGEST_PAGE = 100
 

@@ -2,7 +2,7 @@
 
 import type { WorldView } from 'tickworld'
 import { own } from '../../common/data.ts'
-import { type Api, allOf, DAY, failure, holdsWords, momentOf, type Term, termsOf } from '../kit/index.ts'
+import { type Api, allOf, DAY, failure, hasTime, holdsWords, momentOf, type Term, termsOf } from '../kit/index.ts'
 import { fullName, type Repo, Repos } from './code-records.ts'
 import { invalid } from './errors.ts'
 import { Comments, type Issue, Labels, pullOf } from './issue-records.ts'
@@ -42,7 +42,7 @@ function during(key: 'created' | 'updated' | 'closed'): Qualifiers<Issue>[string
     const [start, end] = [first, last].map((text, isEnd) => {
       const moment = text === '*' ? (isEnd ? Infinity : -Infinity) : momentOf(text)
       if (moment === undefined) throw invalid('q', `"${text}" is not a recognized date/time format`, 'invalid')
-      return isEnd ? moment + (text.length > 10 ? 1 : DAY) : moment
+      return isEnd ? moment + (hasTime(text) ? 1 : DAY) : moment
     })
     const spans: Record<string, number[]> = {
       '>': [end, Infinity],
@@ -148,7 +148,6 @@ export function compiled<Row>(
     allOf(
       terms.filter(term => !isScope(term) && term.key !== 'in'),
       testOf,
-      () => false,
     ),
   ]
 }

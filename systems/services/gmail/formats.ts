@@ -1,7 +1,7 @@
 // A message in each of Gmail's formats. All are made from what the caller is shown, so a hidden field is in none.
 
 import * as z from 'zod'
-import { type Api, headerDate, type Shown, toBase64, toBase64Url } from '../kit/index.ts'
+import { type Api, headerDate, only, type Shown, toBase64, toBase64Url } from '../kit/index.ts'
 import { addressesIn, written } from './addresses.ts'
 import { type Letter, type Message, Messages } from './records.ts'
 
@@ -20,18 +20,14 @@ type Body = readonly [mimeType: string, text: string]
 
 const BOUNDARY = '=_alternative'
 
-function only(shown: Shown, keys: string): Shown {
-  return Object.fromEntries(keys.split(' ').flatMap(key => (key in shown ? [[key, shown[key]]] : [])))
-}
-
 /** What Gmail answers a write with. */
 export function stubOf(api: Api, message: Message): Shown {
-  return only(api.show(Messages, message), 'id threadId labelIds')
+  return only(api.show(Messages, message), ['id', 'threadId', 'labelIds'])
 }
 
 /** Enough to choose which to read. */
 export function summaryOf(shown: Shown): Shown {
-  return only(shown, 'id threadId labelIds from to subject snippet internalDate')
+  return only(shown, ['id', 'threadId', 'labelIds', 'from', 'to', 'subject', 'snippet', 'internalDate'])
 }
 
 function contentType(mimeType: string): Header {
@@ -112,7 +108,7 @@ function rawOf(message: Visible): string {
 export function inFormat(api: Api, message: Message, { format, metadataHeaders }: Format): Shown {
   const shown = api.show(Messages, message)
   if (format === 'text') return shown
-  const minimal = only(shown, 'id threadId labelIds snippet sizeEstimate historyId internalDate')
+  const minimal = only(shown, ['id', 'threadId', 'labelIds', 'snippet', 'sizeEstimate', 'historyId', 'internalDate'])
   if (format === 'minimal') return minimal
   if (format === 'raw') return { ...minimal, raw: rawOf(shown) }
   const payload = payloadOf(shown)

@@ -1,6 +1,6 @@
 // Reads an RFC 2822 message into plain arguments. It is read before the law sees it, so a policy on `to` holds for both.
 
-import { type Arguments, failure } from '../kit/index.ts'
+import { type Arguments, bytesOfBase64, failure } from '../kit/index.ts'
 import { checkedAddresses, written } from './addresses.ts'
 import { LONGEST_BODY, LONGEST_HEADER, type Writing } from './delivery.ts'
 
@@ -19,12 +19,10 @@ function malformed(reason: string): Error {
   return failure('invalid', `Invalid raw message: ${reason}`, { param: 'raw' })
 }
 
-function bytesOfBase64(text: string): string {
-  try {
-    return atob(text.replaceAll('-', '+').replaceAll('_', '/'))
-  } catch {
-    throw malformed('it is not base64')
-  }
+function unpacked(base64: string): string {
+  const bytes = bytesOfBase64(base64)
+  if (bytes !== undefined) return bytes
+  throw malformed('it is not base64')
 }
 
 function bytesOfQuoted(text: string): string {
@@ -43,7 +41,7 @@ function textOf(bytes: string, charset = 'utf-8'): string {
 
 function decodedWords(text: string): string {
   return text.replace(ENCODED_WORD, (_, charset: string, encoding: string, word: string) =>
-    textOf(/b/i.test(encoding) ? bytesOfBase64(word) : bytesOfQuoted(word.replaceAll('_', ' ')), charset),
+    textOf(/b/i.test(encoding) ? unpacked(word) : bytesOfQuoted(word.replaceAll('_', ' ')), charset),
   )
 }
 
@@ -82,8 +80,7 @@ function bodiesOf({ headers, bytes }: Part, depth = 0): Pick<Writing, 'body' | '
   if (!['text/plain', 'text/html'].includes(type) || /^attachment/i.test(headers.get('content-disposition') ?? ''))
     throw failure('unsupported', `Attachments are not supported (${type})`)
   const encoding = headers.get('content-transfer-encoding')?.toLowerCase()
-  const plain =
-    encoding === 'base64' ? bytesOfBase64(bytes) : encoding === 'quoted-printable' ? bytesOfQuoted(bytes) : bytes
+  const plain = encoding === 'base64' ? unpacked(bytes) : encoding === 'quoted-printable' ? bytesOfQuoted(bytes) : bytes
   const text = textOf(plain, /charset="?([\w-]+)/i.exec(contentType)?.[1].replace(/^us-ascii$/i, 'utf-8'))
   return { [type === 'text/html' ? 'html' : 'body']: text.replaceAll('\r\n', '\n') }
 }
@@ -94,7 +91,7 @@ export function writingOf(message: unknown): Arguments {
   if (typeof raw !== 'string')
     throw failure('invalid', "'raw' RFC822 payload message string required", { param: 'raw' })
   if (raw.length > LONGEST_RAW) throw malformed(`it is longer than ${LONGEST_RAW} characters`)
-  const whole = partOf(bytesOfBase64(raw).replaceAll('\r\n', '\n'))
+  const whole = partOf(unpacked(raw).replaceAll('\r\n', '\n'))
   const { headers } = whole
   // Names are decoded only once the list is split, so that none can smuggle in an address.
   const [to, cc, bcc] = ['To', 'Cc', 'Bcc'].map(header => {

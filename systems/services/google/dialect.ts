@@ -1,6 +1,6 @@
 // What Google's APIs share: their errors, and the parameters that every method takes.
 
-import { type Arguments, type Dialect, type FailureKind, failure } from '../kit/index.ts'
+import { type Arguments, type Dialect, type FailureKind, failure, without } from '../kit/index.ts'
 
 const REASONS: Readonly<Record<FailureKind, string>> = {
   invalid: 'invalidArgument',
@@ -34,7 +34,7 @@ const STANDARD_PARAMETERS = ['access_token', 'oauth_token', 'key', 'alt', 'field
 
 function ownArguments(given: Arguments): Arguments {
   if (given.alt !== undefined && given.alt !== 'json') throw failure('unsupported', 'only alt=json is supported')
-  return Object.fromEntries(Object.entries(given).filter(([key]) => !STANDARD_PARAMETERS.includes(key)))
+  return without(given, STANDARD_PARAMETERS)
 }
 
 /** A failure's `code` is its `reason`. */

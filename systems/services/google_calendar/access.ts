@@ -1,7 +1,7 @@
 // Which calendar a call means, what the caller may do with it, and how an event looks from there.
 
 import * as z from 'zod'
-import { type Api, failure, momentOf, type Shown, type Zone, zoned, zoneNamed } from '../kit/index.ts'
+import { type Api, failure, momentOf, only, type Shown, type Zone, zoned, zoneNamed } from '../kit/index.ts'
 import { calendarsOf, eventCalled } from './agenda.ts'
 import { calendarAt } from './drafts.ts'
 import { notFound } from './errors.ts'
@@ -64,8 +64,8 @@ export function shownOn(api: Api, calendar: Calendar, event: Event, zone: Zone =
   const marked = (party: Shown): Shown => (party.email === calendar.id ? { ...party, self: true } : party)
   const local = (time: Shown): Shown =>
     time.dateTime ? { ...time, dateTime: zoned(momentOf(time.dateTime as string) as number, zone) } : time
-  const veiled = isVeiled(api, event)
-  const entries = Object.entries(api.show(Events, event)).filter(([key]) => !veiled || UNVEILED.includes(key))
+  const shown = api.show(Events, event)
+  const entries = Object.entries(isVeiled(api, event) ? only(shown, UNVEILED) : shown)
   return Object.fromEntries(
     entries.map(([key, value]) => {
       if (key === 'attendees') return [key, (value as Shown[]).map(marked)]

@@ -1,7 +1,7 @@
 // What is on a calendar, and when. Series are worked out as they are read, and cost nothing to keep.
 
 import type { WorldView } from 'tickworld'
-import { type Api, DAY, HOUR, iso, momentAtWall, type Zone, zoneNamed } from '../kit/index.ts'
+import { type Api, DAY, HOUR, iso, momentAtWall, timeOfDay, type Zone, zoneNamed } from '../kit/index.ts'
 import { pageOf } from '../kit/paging.ts'
 import { type Event, Events, Placements, type Series, type Timing, zoneOf } from './records.ts'
 import { daysOf, END_OF_TIME, stampMoment } from './recurrence.ts'
@@ -36,10 +36,6 @@ export function slotOf(event: Event, zone: Zone): Slot {
 /** The zone in which a series keeps its time of day. All-day events have none, which comes to the same as UTC. */
 export function clockOf({ allDay, timeZone }: Timing): Zone {
   return zoneNamed(allDay ? 'UTC' : (timeZone ?? 'UTC'))
-}
-
-export function timeOfDay(wall: number): number {
-  return ((wall % DAY) + DAY) % DAY
 }
 
 /** Each instance that starts from `from` to `to`, as the series alone would have it. */

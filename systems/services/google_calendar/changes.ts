@@ -1,11 +1,10 @@
 // Every change to an event passes here, so that its placements, rooms, exceptions and guests keep up with it.
 
 import { same } from '../../common/data.ts'
-import { type Api, HOUSE, iso, People, Signals, zoned } from '../kit/index.ts'
+import { type Api, HOUSE, isoDate, People, Signals, zoned } from '../kit/index.ts'
 import { exceptionsOf, place } from './agenda.ts'
 import { roomAnswer } from './clashes.ts'
-import { NO_DETAILS } from './drafts.ts'
-import { type Attendee, Calendars, type Event, Events, Placements, zoneOf } from './records.ts'
+import { type Attendee, Calendars, type Event, Events, NO_DETAILS, Placements, zoneOf } from './records.ts'
 
 export type Audience = 'all' | 'externalOnly' | 'none'
 
@@ -114,7 +113,7 @@ export function tell(
 ): void {
   for (const calendar of calendars.flatMap(id => Calendars.find(api.world, id) ?? [])) {
     if (calendar.type === 'room' || calendar.owner === api.me.id || calendar.owner === HOUSE) continue
-    const when = event.allDay ? iso(event.start).slice(0, 10) : zoned(event.start, zoneOf(api.world, calendar.id))
+    const when = event.allDay ? isoDate(event.start) : zoned(event.start, zoneOf(api.world, calendar.id))
     const subject = `${what}: ${event.summary ?? '(No title)'} @ ${when}`
     api.announce(Signals.notice, { person: calendar.owner, service: 'google_calendar', subject, text: text || subject })
   }

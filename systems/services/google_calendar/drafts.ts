@@ -1,10 +1,21 @@
 // An event as a caller writes it, and as it is kept.
 
 import * as z from 'zod'
-import { type Api, DAY, momentAtWall, momentOf, personWithEmail, wallAt, zoneNamed } from '../kit/index.ts'
-import { clockOf, timeOfDay } from './agenda.ts'
+import {
+  type Api,
+  DAY,
+  hasOffset,
+  hasTime,
+  momentAtWall,
+  momentOf,
+  personWithEmail,
+  timeOfDay,
+  wallAt,
+  zoneNamed,
+} from '../kit/index.ts'
+import { clockOf } from './agenda.ts'
 import { invalid } from './errors.ts'
-import { type Attendee, Calendars, type Details, type Event, RESPONSES, type Series, type Timing } from './records.ts'
+import { type Attendee, Calendars, type Event, RESPONSES, type Series, type Timing } from './records.ts'
 import { daysOf, END_OF_TIME, recurrenceFrom } from './recurrence.ts'
 
 /** Longer ones would have ever more instances under way at once. */
@@ -66,21 +77,6 @@ export const Draft = z.object({
 })
 export type Draft = z.output<typeof Draft>
 
-export const NO_DETAILS: Details = {
-  summary: null,
-  description: null,
-  location: null,
-  colorId: null,
-  transparency: null,
-  visibility: null,
-  reminders: null,
-  extendedProperties: null,
-}
-
-export function hasOffset(text: string): boolean {
-  return text.length > 10 && /(z|[+-]\d\d:?\d\d)$/i.test(text)
-}
-
 function timeFrom(
   name: 'start' | 'end',
   given: Time | undefined,
@@ -96,7 +92,7 @@ function timeFrom(
   if (
     written === undefined ||
     (date && dateTime) ||
-    text.length > 10 === Boolean(date) ||
+    hasTime(text) === Boolean(date) ||
     written < 0 ||
     written >= END_OF_TIME
   )

@@ -1,12 +1,30 @@
 import * as z from 'zod'
 import { own, same } from '../../common/data.ts'
-import { type Api, type Arguments, failure, operation, type Route, type Shown, zoneNamed } from '../kit/index.ts'
+import {
+  type Api,
+  type Arguments,
+  failure,
+  operation,
+  type Route,
+  type Shown,
+  without,
+  zoneNamed,
+} from '../kit/index.ts'
 import { CALENDAR, calendarOf, eventOn, InCalendar, InEvent, shownOn } from './access.ts'
 import { type Audience, save, tell, tellGuests, withGuest } from './changes.ts'
 import { clashesOf } from './clashes.ts'
-import { attendeesFrom, Draft, NO_DETAILS, seriesFrom, timingFrom, ZoneName } from './drafts.ts'
+import { attendeesFrom, Draft, seriesFrom, timingFrom, ZoneName } from './drafts.ts'
 import { invalid } from './errors.ts'
-import { type Attendee, accessTo, type Calendar, Calendars, type Event, Events, RESPONSES } from './records.ts'
+import {
+  type Attendee,
+  accessTo,
+  type Calendar,
+  Calendars,
+  type Event,
+  Events,
+  NO_DETAILS,
+  RESPONSES,
+} from './records.ts'
 
 const EVENT = `${CALENDAR}/events/:eventId`
 const SEND = {
@@ -40,11 +58,8 @@ function writeRoute(at: string, ...ignored: string[]): Route<Shown> {
   return {
     at,
     input(given) {
-      const dropped = [...READ_ONLY, ...IDLE, ...ignored]
-      const entries = Object.entries(withSendUpdates(given))
-      return Object.fromEntries(
-        entries.filter(([key, value]) => !dropped.includes(key) && own(GUESTS_MAY, key) !== value),
-      )
+      const entries = Object.entries(without(withSendUpdates(given), [...READ_ONLY, ...IDLE, ...ignored]))
+      return Object.fromEntries(entries.filter(([key, value]) => own(GUESTS_MAY, key) !== value))
     },
     reply: ({ clashes: _, ...body }) => ({ body }),
   }

@@ -5,13 +5,14 @@ import {
   type Api,
   DAY,
   failure,
-  fromBase64,
+  fromCursor,
+  hasOffset,
   holdsWords,
   isoMillis,
   momentOf,
   operation,
   type Shown,
-  toBase64Url,
+  toCursor,
   zoned,
   zoneNamed,
 } from '../kit/index.ts'
@@ -41,7 +42,7 @@ import {
   slotOf,
   type Window,
 } from './agenda.ts'
-import { hasOffset, ZoneName } from './drafts.ts'
+import { ZoneName } from './drafts.ts'
 import { invalid } from './errors.ts'
 import { accessTo, type Calendar, type Event, Events } from './records.ts'
 import { END_OF_TIME } from './recurrence.ts'
@@ -76,11 +77,13 @@ function windowOf({ now }: Api, { timeMin = '', timeMax = '' }: Pick<Listing, 't
   return { from, to, horizon: timeMax ? undefined : Math.max(now, from) + HORIZON }
 }
 
-/** A token holds the start and the id of the last event that was given. */
+/** The start and the id of the last event that was given. */
+const Place = z.tuple([z.int().min(-END_OF_TIME).max(END_OF_TIME), z.string()])
+
 function markOf(token: string | undefined): Mark | undefined {
   if (!token) return undefined
-  const [, start, id] = /^(-?\d{1,11}) (\w+)$/.exec(fromBase64(token) ?? '') ?? []
-  if (id) return { start: Number(start), event: { id } }
+  const place = fromCursor(token, Place)
+  if (place) return { start: place[0], event: { id: place[1] } }
   throw invalid('Invalid page token value.', 'invalid', 'pageToken')
 }
 
@@ -108,7 +111,7 @@ function pageFrom(
     timeZone: zone.name,
     accessRole: accessTo(api.world, calendar, api.me),
     defaultReminders: [],
-    ...(last && { nextPageToken: toBase64Url(`${last.start} ${last.event.id}`) }),
+    ...(last && { nextPageToken: toCursor([last.start, last.event.id]) }),
     items: found.slice(0, input.maxResults).map(({ event }) => shownOn(api, calendar, event, zone)),
   }
 }

@@ -1,7 +1,6 @@
 // An office's week: two rooms, a stand-up, and a few meetings among the staff.
 
-import { type Api, DAY, HOUR, HOUSE, iso, People, weekdayOf } from '../kit/index.ts'
-import { timeOfDay } from './agenda.ts'
+import { type Api, DAY, HOUR, HOUSE, iso, People, timeOfDay, weekdayOf } from '../kit/index.ts'
 
 const [MOST_STAFF, STAND_UP] = [40, 8]
 const ROOMS = ['Boardroom', 'Small room']

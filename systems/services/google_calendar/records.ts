@@ -5,8 +5,9 @@ import {
   codedIds,
   HEX,
   HOUSE,
-  iso,
+  isoDate,
   isoMillis,
+  only,
   People,
   type Person,
   type Records,
@@ -70,6 +71,17 @@ export interface Details {
   readonly visibility: 'default' | 'public' | 'private' | 'confidential' | null
   readonly reminders: object | null
   readonly extendedProperties: object | null
+}
+
+export const NO_DETAILS: Details = {
+  summary: null,
+  description: null,
+  location: null,
+  colorId: null,
+  transparency: null,
+  visibility: null,
+  reminders: null,
+  extendedProperties: null,
 }
 
 export interface Event extends Timing, Details {
@@ -157,23 +169,11 @@ export const Events: Records<Event> = records<Event>('google_calendar.Event', {
   },
   patchy: ['description', 'location'],
   present(event, world) {
-    const {
-      id,
-      status,
-      summary,
-      description,
-      location,
-      colorId,
-      transparency,
-      visibility,
-      extendedProperties,
-      series,
-      instanceOf,
-    } = event
+    const { id, status, series, instanceOf } = event
     const organizer = Calendars.get(world, event.calendar)
     const time = (moment: number, allDay: boolean, timeZone: string | null): object =>
       allDay
-        ? { date: iso(moment).slice(0, 10) }
+        ? { date: isoDate(moment) }
         : {
             dateTime: zoned(moment, zoneNamed(timeZone ?? organizer.timeZone)),
             timeZone: timeZone ?? organizer.timeZone,
@@ -183,13 +183,7 @@ export const Events: Records<Event> = records<Event>('google_calendar.Event', {
       ...(calendar === organizer.id && { organizer: true }),
     }))
     const optional = {
-      summary,
-      description,
-      location,
-      colorId,
-      transparency,
-      visibility,
-      extendedProperties,
+      ...only(event, Object.keys(NO_DETAILS)),
       recurrence: series?.lines,
       recurringEventId: instanceOf?.id,
       originalStartTime: instanceOf && time(instanceOf.start, instanceOf.allDay, event.timeZone),

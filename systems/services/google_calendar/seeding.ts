@@ -6,9 +6,13 @@ import {
   type Api,
   DAY,
   HOUSE,
+  hasOffset,
+  hasTime,
   iso,
+  isoDate,
   momentAtWall,
   momentOf,
+  only,
   operation,
   People,
   type Person,
@@ -17,10 +21,10 @@ import {
 } from '../kit/index.ts'
 import { calendarOf, shownOn } from './access.ts'
 import { createCalendar, NewCalendar, setZone, subscribe } from './calendars.ts'
-import { Draft, hasOffset, ZoneName } from './drafts.ts'
+import { Draft, ZoneName } from './drafts.ts'
 import { invalid, notFound } from './errors.ts'
 import { createEvent } from './events.ts'
-import { type Calendar, Calendars, RESPONSES } from './records.ts'
+import { type Calendar, Calendars, NO_DETAILS, RESPONSES } from './records.ts'
 
 const Name = z.string().min(1).max(254)
 
@@ -61,12 +65,12 @@ const Meeting = Draft.pick({
 
 function timesOf(api: Api, calendar: Calendar, meeting: z.output<typeof Meeting>): Pick<Draft, 'start' | 'end'> {
   const { start = iso(api.now + Math.round(secondsOf(meeting.in ?? '0s'))), timeZone = calendar.timeZone } = meeting
-  const [written, allDay] = [momentOf(start), start.length === 10]
+  const [written, allDay] = [momentOf(start), !hasTime(start)]
   if (written === undefined) throw invalid(`start must be such as 2030-01-07T09:30 or 2030-01-07, and is ${start}`)
   const from = allDay || hasOffset(start) ? written : momentAtWall(written, zoneNamed(timeZone))
   const length = Math.round(secondsOf(meeting.lasts ?? (allDay ? '1d' : '30m')))
   const time = (moment: number): Draft['start'] =>
-    allDay ? { date: iso(moment).slice(0, 10) } : { dateTime: iso(moment), timeZone }
+    allDay ? { date: isoDate(moment) } : { dateTime: iso(moment), timeZone }
   return { start: time(from), end: time(from + (allDay ? Math.ceil(length / DAY) * DAY : length)) }
 }
 
@@ -98,15 +102,7 @@ export const seedOperations = {
     backstage: true,
     input: Meeting,
     handler(api, meeting) {
-      const {
-        summary,
-        description = null,
-        location = null,
-        transparency = null,
-        visibility = null,
-        repeat,
-        response,
-      } = meeting
+      const { repeat, response } = meeting
       const calendar = calendarOf(api, meeting.calendar ? addressOf(api, meeting.calendar) : 'primary', 'writer')
       const guests = meeting.attendees.map(called => ({ email: addressOf(api, called), responseStatus: response }))
       const attendees =
@@ -114,16 +110,8 @@ export const seedOperations = {
           ? [{ email: api.me.email, responseStatus: 'accepted' as const }, ...guests]
           : guests
       const recurrence = repeat ? [repeat.startsWith('RRULE:') ? repeat : `RRULE:${repeat}`] : null
-      const draft = {
-        summary: summary ?? null,
-        description,
-        location,
-        transparency,
-        visibility,
-        attendees,
-        recurrence,
-        ...timesOf(api, calendar, meeting),
-      }
+      const details = only(meeting, Object.keys(NO_DETAILS))
+      const draft = { ...details, attendees, recurrence, ...timesOf(api, calendar, meeting) }
       return shownOn(api, calendar, createEvent(api, calendar, draft, 'none'))
     },
   }),

@@ -1,7 +1,9 @@
 // All that a pack is written with.
 
 export type { Api } from './api.ts'
-export { fromBase64, toBase64, toBase64Url } from './encoding.ts'
+export { fromCursor, toCursor } from './cursors.ts'
+export { datePart, hasOffset, hasTime, isoDate, MomentText, timeOfDay } from './dates.ts'
+export { bytesOfBase64, fromBase64, toBase64, toBase64Url } from './encoding.ts'
 export { type Failure, type FailureKind, failure } from './errors.ts'
 export {
   type Arguments,
@@ -17,8 +19,9 @@ export { codedIds, DIGITS, HEX, LOWER, UPPER, uuids } from './ids.ts'
 export { type Operation, operation, type Pack, pack } from './pack.ts'
 export type { Page, PageQuery } from './paging.ts'
 export { HOUSE, People, type Person, personCalled, personWithEmail } from './people.ts'
-export { allOf, holdsWords, lowerCased, type Term, termsOf } from './query.ts'
+export { allOf, holdsWholeWords, holdsWords, lowerCased, type Term, termsOf } from './query.ts'
 export { type Id, type Key, publicPart, type Records, records, type Shown } from './records.ts'
+export { byRank, only, without } from './shaping.ts'
 export { on, Signals, signal } from './signals.ts'
 export {
   DAY,

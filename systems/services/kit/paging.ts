@@ -1,7 +1,8 @@
 // Walks an index from a cursor, so that a page costs the same however many records there are.
 
 import type { WorldView } from 'tickworld'
-import { fromBase64, toBase64Url } from './encoding.ts'
+import * as z from 'zod'
+import { fromCursor, toCursor } from './cursors.ts'
 import { failure } from './errors.ts'
 import {
   type AnyRow,
@@ -41,23 +42,14 @@ export interface Page<Row> {
 
 const SMALLEST_BATCH = 32
 
-function isKey(value: unknown): value is KeyPart[] {
-  if (!Array.isArray(value) || !Number.isInteger(value.at(-1))) return false
-  return value.every(part => part === null || typeof part !== 'object')
-}
-
-function decoded(cursor: string): unknown {
-  try {
-    return JSON.parse(fromBase64(cursor) ?? '')
-  } catch {
-    return undefined
-  }
-}
+const CursorKey = z
+  .array(z.union([z.string(), z.number(), z.boolean(), z.null()]))
+  .refine(key => Number.isInteger(key.at(-1)))
 
 function keyAt(world: WorldView, kind: Records, { index = BY_CREATION }: Range, cursor: Cursor): KeyPart[] {
   if (typeof cursor === 'string') {
-    const key = decoded(cursor)
-    if (isKey(key)) return key
+    const key = fromCursor(cursor, CursorKey)
+    if (key) return key
     throw failure('invalid', 'the cursor is not one that a page gave', { code: 'invalid_cursor' })
   }
   const entity = kind.entityOf(world, cursor.id)
@@ -133,8 +125,6 @@ export function pageOf<Row extends AnyRow>(world: WorldView, kind: Records<Row>,
     found.push(stored)
   }
   if (backwards) found.reverse()
-  const [first, last] = [found[0], found.at(-1)].map(
-    stored => stored && toBase64Url(JSON.stringify(kind.keyOf(index, stored))),
-  )
+  const [first, last] = [found[0], found.at(-1)].map(stored => stored && toCursor(kind.keyOf(index, stored)))
   return { rows: found.map(({ row }) => row), more, first, last }
 }

@@ -44,23 +44,28 @@ const spaced = keepingLatest(
       .trim()} `,
 )
 
+/** What has no letter or digit, such as an emoji, is sought as it is. */
+function holding(words: string, ending: '' | ' '): (text: string) => boolean {
+  if (!/[\p{L}\p{N}]/u.test(words)) return text => text.includes(words.trim())
+  const run = spaced(words).slice(0, -1) + ending
+  return text => spaced(text).includes(run)
+}
+
 /** Whether a text has these words in a row, whatever their case and punctuation. The last need only start a word. */
 export function holdsWords(words: string): (text: string) => boolean {
-  const wanted = spaced(words).slice(0, -1)
-  return text => spaced(text).includes(wanted)
+  return holding(words, '')
 }
 
 /** As `holdsWords`, but the last must be a whole word too. */
 export function holdsWholeWords(words: string): (text: string) => boolean {
-  const wanted = spaced(words)
-  return text => spaced(text).includes(wanted)
+  return holding(words, ' ')
 }
 
 /** A row must pass every term, but for `alternative` ones with the same key, of which one is enough. */
 export function allOf<Row>(
   terms: readonly Term[],
   testOf: (term: Term) => (row: Row) => boolean,
-  alternative: (term: Term) => boolean,
+  alternative: (term: Term) => boolean = () => false,
 ): (row: Row) => boolean {
   const clauses = new Map<unknown, ((row: Row) => boolean)[]>()
   for (const term of terms) {

@@ -2,7 +2,7 @@
 
 import * as z from 'zod'
 import { own } from '../../common/data.ts'
-import { type Api, DAY, iso, lowerCased, momentOf, monthsAfter, weekdayOf } from '../kit/index.ts'
+import { type Api, DAY, isoDate, lowerCased, momentOf, monthsAfter, weekdayOf } from '../kit/index.ts'
 import { Fields, invalid, NotionId, parsed, typed } from './arguments.ts'
 import { FAMILIES, type Property, requiredProperty, storedValue, TITLE } from './properties.ts'
 import type { Page } from './records.ts'
@@ -86,7 +86,7 @@ const RELATIVE: Readonly<Record<string, readonly [months: number, days: number]>
 const When = Words.refine(text => own(RELATIVE, text) ?? momentOf(text) !== undefined, 'expected a valid ISO 8601 date')
 
 function dayFrom(now: number, [months, days]: readonly [number, number]): string {
-  return iso(monthsAfter(now, months) + days * DAY).slice(0, 10)
+  return isoDate(monthsAfter(now, months) + days * DAY)
 }
 
 /** With no time it compares days, and with one, moments. */

@@ -1,6 +1,5 @@
 import * as z from 'zod'
-import type { Api, Records, Shown } from '../kit/index.ts'
-import type { PageQuery } from '../kit/paging.ts'
+import type { Api, PageQuery, Records, Shown } from '../kit/index.ts'
 
 export const PAGING = {
   start_cursor: z.string().max(500).nullish().describe('The next_cursor of the page before'),

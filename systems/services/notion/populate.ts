@@ -1,6 +1,6 @@
 // A workspace's past: a handbook, and a board with a few tasks for each of the staff.
 
-import { type Api, DAY, HOUSE, iso, People } from '../kit/index.ts'
+import { type Api, DAY, HOUSE, isoDate, People } from '../kit/index.ts'
 
 const MOST_TASKS = 60
 const DEEDS = ['Review', 'Update', 'Draft', 'Plan', 'Measure', 'Simplify']
@@ -46,7 +46,7 @@ export function populate(api: Api): void {
   }
   for (let left = Math.min(MOST_TASKS, 2 * staff.length); left > 0; left--) {
     const owner = random.pick(staff)
-    const Due = iso(api.now + random.int(-7, 21) * DAY).slice(0, 10)
+    const Due = isoDate(api.now + random.int(-7, 21) * DAY)
     api.as(owner, api.now - Math.ceil(left / 3) * DAY).perform('notion_seed_page', {
       parent: board.id,
       title: `${random.pick(DEEDS)} ${random.pick(SUBJECTS)}`,

@@ -2,7 +2,7 @@
 
 import type { WorldView } from 'tickworld'
 import * as z from 'zod'
-import { type Api, failure, momentOf, operation, type Records, type Shown } from '../kit/index.ts'
+import { type Api, failure, fromCursor, momentOf, operation, type Records, type Shown, toCursor } from '../kit/index.ts'
 import { pageOf } from '../kit/paging.ts'
 import { Fields, invalid, NotionId, TRASH } from './arguments.ts'
 import { comparable, filterOf, Timestamp, timestampProperty } from './filters.ts'
@@ -112,13 +112,15 @@ const Search = z.object({
   ...PAGING,
 })
 
+const Place = z.tuple([z.int(), z.string()])
+
 /** Pages and data sources are each walked by the time of their last edit and their id, which the cursor holds. */
 function search(api: Api, { query, filter = {}, sort, start_cursor, page_size }: z.output<typeof Search>): Shown {
   const words = query.toLowerCase().split(/\s+/)
   const sign = sort?.direction === 'ascending' ? 1 : -1
-  const [, time, id] = /^(-?\d{1,12})_([\da-f-]{36})$/.exec(start_cursor ?? '') ?? []
-  if (start_cursor && !id) throw invalid(`The start_cursor provided is invalid: ${start_cursor}`)
-  const start = id ? { edited: Number(time), id } : undefined
+  const place = start_cursor ? fromCursor(start_cursor, Place) : undefined
+  if (start_cursor && !place) throw invalid(`The start_cursor provided is invalid: ${start_cursor}`)
+  const start = place && { edited: place[0], id: place[1] }
   const compare = (a: Pick<Page, 'edited' | 'id'>, b: Pick<Page, 'edited' | 'id'>): number =>
     sign * (a.edited - b.edited || (a.id < b.id ? -1 : Number(a.id > b.id)))
   const kinds = Object.entries({ page: Pages, data_source: Sources }).filter(
@@ -142,7 +144,7 @@ function search(api: Api, { query, filter = {}, sort, start_cursor, page_size }:
   return listOf(
     RESULTS,
     found.slice(0, page_size).map(({ kind, row }) => api.show(kind, row)),
-    next && `${next.edited}_${next.id}`,
+    next && toCursor([next.edited, next.id]),
   )
 }
 

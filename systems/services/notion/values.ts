@@ -1,7 +1,17 @@
 // What a caller writes into a page, checked and put in the form in which it is kept.
 
 import * as z from 'zod'
-import { type Api, failure, momentAtWall, momentOf, zoned, zoneNamed } from '../kit/index.ts'
+import {
+  type Api,
+  datePart,
+  failure,
+  hasTime,
+  MomentText,
+  momentAtWall,
+  momentOf,
+  zoned,
+  zoneNamed,
+} from '../kit/index.ts'
 import { External, Fields, invalid, NotionId, parsed, typed, Url } from './arguments.ts'
 import { type Property, propertyCalled } from './properties.ts'
 import { Pages, SITE } from './records.ts'
@@ -13,11 +23,9 @@ export const Values = Fields.describe(
   'By property name, each under its type, such as {"Name": {"title": [{"text": {"content": "Plan"}}]}, "Stage": {"select": {"name": "Idea"}}, "Due": {"date": {"start": "2030-01-07"}}, "Owner": {"people": [{"id": "..."}]}}',
 )
 
-const When = z
-  .string()
-  .max(40)
-  .refine(text => momentOf(text) !== undefined, 'expected a valid ISO 8601 date')
-const Dates = z.strictObject({ start: When, end: When.nullish(), time_zone: z.string().max(64).nullish() }).nullable()
+const Dates = z
+  .strictObject({ start: MomentText, end: MomentText.nullish(), time_zone: z.string().max(64).nullish() })
+  .nullable()
 const References = z.array(z.object({ id: NotionId })).max(100)
 
 const PLAIN_VALUES: Partial<Record<Property['type'], z.ZodType>> = {
@@ -53,14 +61,13 @@ export function richText(api: Api, runs: Runs): RichText {
 
 /** A date stays as it is. A time gains its milliseconds and its offset, which a `time_zone` gives if there is one. */
 function written(text: string, zone: string | null | undefined): string {
-  const [moment, hasTime] = [momentOf(text) as number, text.length > 10]
-  const [, hours, minutes] = (hasTime && /([+-]\d\d):?(\d\d)$/.exec(text)) || []
-  if (zone && (!hasTime || hours)) throw invalid('A date with a time_zone must have a time, and no offset.')
-  if (!hasTime) return text
+  const [, hours, minutes] = (hasTime(text) && /([+-]\d\d):?(\d\d)$/.exec(text)) || []
+  if (zone && (!hasTime(text) || hours)) throw invalid('A date with a time_zone must have a time, and no offset.')
+  if (!hasTime(text)) return text
   const named = zoneNamed(zone ?? 'UTC')
   const local = hours
-    ? `${text.slice(0, 10)}T${`${text.slice(11).split(/[.+-]/)[0]}:00`.slice(0, 8)}${hours}:${minutes}`
-    : zoned(momentAtWall(moment, named), named)
+    ? `${datePart(text)}T${`${text.slice(11).split(/[.+-]/)[0]}:00`.slice(0, 8)}${hours}:${minutes}`
+    : zoned(momentAtWall(momentOf(text) as number, named), named)
   return `${local.slice(0, 19)}.000${local.slice(19).replace('Z', '+00:00')}`
 }
 

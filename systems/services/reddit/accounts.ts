@@ -1,8 +1,6 @@
 import * as z from 'zod'
-import { fromBase64 } from '../kit/encoding.ts'
-import { type Api, failure, operation, type Records, type Route } from '../kit/index.ts'
+import { type Api, byRank, failure, fromBase64, operation, type Records, type Route } from '../kit/index.ts'
 import { highest, PAGING, sliced } from './listing.ts'
-import { byRank } from './ranking.ts'
 import { type Account, Accounts, Comments, type Mark, Posts, Saves, type Thing, Votes } from './records.ts'
 import { findThing, getAccount, ownAccount, postOf, wrapThing } from './things.ts'
 
@@ -18,7 +16,7 @@ const ME: Route = {
   input: (given, { method }) => (method === 'GET' ? given : {}),
   reply(body, { method, headers }) {
     if (method === 'GET') return { body }
-    const [scheme, credential] = (headers.authorization ?? '').split(/ +/)
+    const [scheme, credential = ''] = (headers.authorization ?? '').split(/ +/)
     const [id, ...secret] = (/^basic$/i.test(scheme) ? (fromBase64(credential) ?? '') : credential).split(':')
     return { body: { access_token: secret.join(':') || id, token_type: 'bearer', expires_in: 86_400, scope: '*' } }
   },

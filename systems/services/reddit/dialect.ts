@@ -1,6 +1,6 @@
 // How Reddit speaks HTTP: `.json` suffixes, and errors that a form gets with a status of 200.
 
-import { type Arguments, type Dialect, type HttpReply, statusTitle } from '../kit/index.ts'
+import { type Arguments, type Dialect, type HttpReply, statusTitle, without } from '../kit/index.ts'
 
 /** What clients send as a matter of course, and which changes nothing here. The misspelling is PRAW's. */
 const IDLE =
@@ -14,9 +14,8 @@ export const dialect: Dialect = {
   path: path => path.replace(/\/?\.json$/, '') || '/',
 
   input(given): Arguments {
-    const kept = Object.entries(given).filter(([key]) => !IDLE.includes(key))
     // A checkbox.
-    return Object.fromEntries(kept.map(([key, value]) => [key, key === 'restrict_sr' && value === 'on' ? true : value]))
+    return { ...without(given, IDLE), ...(given.restrict_sr === 'on' && { restrict_sr: true }) }
   },
 
   failure({ kind, message, code, param, status: usual }, { path }): HttpReply {

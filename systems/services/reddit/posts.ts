@@ -2,10 +2,21 @@
 
 import * as z from 'zod'
 import { own } from '../../common/data.ts'
-import { type Api, DAY, failure, HOUR, operation, type Shown, type Term, termsOf } from '../kit/index.ts'
-import { parseQuery, saying, type Test } from '../social/query.ts'
+import {
+  type Api,
+  byRank,
+  DAY,
+  failure,
+  HOUR,
+  holdsWholeWords,
+  operation,
+  type Shown,
+  type Term,
+  termsOf,
+} from '../kit/index.ts'
+import { parseQuery, type Test } from '../social/query.ts'
 import { highest, listing, PAGING, type Paging, sizeOf, sliced } from './listing.ts'
-import { byRank, paceOf } from './ranking.ts'
+import { paceOf } from './ranking.ts'
 import { Comments, domainOf, LISTED, type Post, Posts, Subreddits } from './records.ts'
 import { findSubreddit, findThing, getSubreddit, subscribedTo, wrapSubreddit, wrapThing } from './things.ts'
 
@@ -65,13 +76,13 @@ function testOf({ key = '', value }: Term): Test<Post> {
   if (key === 'author' || key === 'subreddit') return post => post[key].toLowerCase() === value
   if (flag) return post => post[flag] === ['yes', 'true', '1'].includes(value)
   if (key === 'flair') throw failure('unsupported', 'flair is not simulated', { param: 'q' })
-  const says = saying(field || key === '' ? value : `${key} ${value}`)
+  const says = holdsWholeWords(field || key === '' ? value : `${key} ${value}`)
   return field ? post => says(field(post)) : ({ title, _text }) => says(title) || says(_text)
 }
 
 /** Each word in the title counts for as much as ten times the score. */
 function relevanceTo({ world }: Api, query: string): (post: Post) => number {
-  const words = termsOf(query).flatMap(({ key, negated, value }) => (key || negated ? [] : saying(value)))
+  const words = termsOf(query).flatMap(({ key, negated, value }) => (key || negated ? [] : holdsWholeWords(value)))
   return ({ title, _ranks }) =>
     words.filter(says => says(title)).length + world.math.log(Math.max(1, _ranks.top)) / world.math.log(10)
 }

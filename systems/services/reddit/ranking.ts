@@ -40,9 +40,3 @@ export function ranksOf({ math }: WorldView, ups: number, downs: number, created
 export function paceOf({ top, new: created }: Ranks, comments: number, now: number): number {
   return (top + comments) / (0.25 + Math.max(0, now - created) / HOUR)
 }
-
-/** The highest first. Of equals, the order stays. */
-export function byRank<Item>(items: readonly Item[], rankOf: (item: Item) => number): Item[] {
-  const ranked = items.map(item => ({ item, rank: rankOf(item) }))
-  return ranked.sort((a, b) => b.rank - a.rank).map(({ item }) => item)
-}

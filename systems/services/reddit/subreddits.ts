@@ -81,11 +81,7 @@ export const subredditOperations = {
     input: z.object({ q: z.string().min(1).max(512), ...PAGING }),
     http: 'GET /subreddits/search',
     handler(api, { q, ...paging }) {
-      const says = allOf(
-        termsOf(q),
-        ({ value }) => holdsWords(value),
-        () => false,
-      )
+      const says = allOf(termsOf(q), ({ value }) => holdsWords(value))
       const where = ({ display_name, title, public_description }: Subreddit): boolean =>
         says(`${display_name} ${title} ${public_description}`)
       return listed(api, highest(api, Subreddits, { index: 'subscribers', where }), paging)

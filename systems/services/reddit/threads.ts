@@ -1,9 +1,8 @@
 // A post's tree of comments. What does not fit in an answer is left as a `more`, which can be opened.
 
 import * as z from 'zod'
-import { type Api, operation } from '../kit/index.ts'
+import { type Api, byRank, operation } from '../kit/index.ts'
 import { listing } from './listing.ts'
-import { byRank } from './ranking.ts'
 import { type Comment, Comments, type Post, Posts } from './records.ts'
 import { type Wrapped, wrapThing } from './things.ts'
 

@@ -1,7 +1,17 @@
 // What Slack's methods share: their routes, their usual arguments, paging by cursor, and the envelope of an error.
 
 import * as z from 'zod'
-import type { Api, Arguments, Dialect, FailureKind, HttpReply, PageQuery, Records, Shown } from '../kit/index.ts'
+import {
+  type Api,
+  type Arguments,
+  type Dialect,
+  type FailureKind,
+  type HttpReply,
+  type PageQuery,
+  type Records,
+  type Shown,
+  without,
+} from '../kit/index.ts'
 import { slackError } from './records.ts'
 
 const LARGEST_PAGE = 1000
@@ -9,10 +19,9 @@ const METHOD = /^\/api\/[a-z]+(\.[a-zA-Z]+)+$/
 const CHANNEL_ID = /^[CDG][A-Z\d]+$/
 
 /** They change only how a client draws a message, or ask for what is always given. */
-const IGNORED = new Set(
+const IGNORED =
   `token team_id pretty as_user username icon_emoji icon_url mrkdwn parse link_names unfurl_links unfurl_media
-include_locale include_num_members include_all_metadata highlight`.split(/\s/),
-)
+include_locale include_num_members include_all_metadata highlight`.split(/\s/)
 
 const CODES: Readonly<Record<FailureKind, string>> = {
   invalid: 'invalid_arguments',
@@ -66,7 +75,7 @@ export const dialect: Dialect = {
     // A tool takes a name anywhere. A client that did so would fail against Slack, so it must fail here.
     if (typeof channel === 'string' && !CHANNEL_ID.test(channel) && !path.includes('chat.postMessage'))
       throw slackError('not-found', 'channel_not_found', 'this method takes the id of a channel, and not its name')
-    return Object.fromEntries(Object.entries(given).filter(([key]) => !IGNORED.has(key)))
+    return without(given, IGNORED)
   },
 
   failure({ kind, code, message }, { headers, query }): HttpReply {

@@ -1,7 +1,6 @@
 // Searches with OR and brackets, around the terms that all search boxes share. Terms side by side bind tighter than OR.
 
 import { failure, type Term, termsOf } from '../kit/index.ts'
-import { holdsWholeWords } from '../kit/query.ts'
 
 export type Test<Row> = (row: Row) => boolean
 
@@ -10,11 +9,6 @@ const TOKEN = /-?\(|\)|(?:"[^"]*"?|[^\s()"])+/g
 
 export function badQuery(param: string, fault: string): Error {
   return failure('invalid', `the query is not valid: ${fault}`, { param })
-}
-
-/** Whole words in a row. What has no letter or digit, such as an emoji, is sought as it is. */
-export function saying(words: string): Test<string> {
-  return /[\p{L}\p{N}]/u.test(words) ? holdsWholeWords(words) : text => text.includes(words)
 }
 
 /** `words` are the operators that the service has beside OR. `param` names the query in an error. */

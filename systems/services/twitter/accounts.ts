@@ -1,7 +1,7 @@
 // A user is a person's record, or one of the crowd. Callers cannot tell which.
 
 import type { WorldView } from 'tickworld'
-import { type Api, DAY, HOUSE, isoMillis, nowOf, type Person } from '../kit/index.ts'
+import { type Api, DAY, HOUSE, isoMillis, nowOf, type Person, timeOfDay } from '../kit/index.ts'
 import { crowdCalled, crowdOf, join, Member, namesAt, nodeOf } from '../social/members.ts'
 import { notFound, type User, Users } from './records.ts'
 
@@ -27,7 +27,7 @@ export function userAt(world: WorldView, node: number): User {
   if (place === 0) return Users.first(world, 'node', node) as User
   const { name, handle: username } = namesAt(place)
   const start = nowOf(world) - Math.floor(world.tick * world.clock.secondsPerTick)
-  const created_at = isoMillis(start - (start % DAY) - (30 + ((place * 97) % 3000)) * DAY)
+  const created_at = isoMillis(start - timeOfDay(start) - (30 + ((place * 97) % 3000)) * DAY)
   return { id: String(CROWD_IDS + place), name, username, description: '', verified: false, created_at, _node: node }
 }
 

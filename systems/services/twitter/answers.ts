@@ -1,7 +1,7 @@
 // The arguments that choose fields and expansions, and the bodies that follow from them.
 
 import * as z from 'zod'
-import { type Api, type Arguments, failure, type Route, type Shown } from '../kit/index.ts'
+import { type Api, type Arguments, failure, only, type Route, type Shown } from '../kit/index.ts'
 import { ownUser, userCalled, userWithId } from './accounts.ts'
 import { type Tweet, Tweets, type User, Users } from './records.ts'
 
@@ -71,10 +71,6 @@ function chosen(fields: Fields, param: keyof Fields): string[] {
   if (stray === undefined) return asked
   if (OWNERS_METRICS.includes(stray)) throw failure('unsupported', `${stray} is not simulated; use public_metrics`)
   throw invalid(param, `The \`${param.replace('_', '.')}\` query parameter value [${stray}] is not one of [${known}]`)
-}
-
-function only(shown: Shown, keys: readonly string[]): Shown {
-  return Object.fromEntries(Object.entries(shown).filter(([key]) => keys.includes(key)))
 }
 
 /** Checks the fields, and gives a user as the caller asked for them. */

@@ -1,6 +1,14 @@
 // How X speaks HTTP: dotted names for fields, and errors as problems.
 
-import { type Arguments, type Dialect, type Failure, type HttpReply, type Shown, statusTitle } from '../kit/index.ts'
+import {
+  type Arguments,
+  type Dialect,
+  type Failure,
+  type HttpReply,
+  type Shown,
+  statusTitle,
+  without,
+} from '../kit/index.ts'
 
 const PROBLEMS = 'https://api.twitter.com/2/problems'
 /** They choose the fields of media, polls and places, of which no tweet here has any. */
@@ -24,7 +32,7 @@ export const dialect: Dialect = {
 
   /** Some vendors of models allow no dot in the name of a tool's argument. */
   input(given): Arguments {
-    const kept = Object.entries(given).filter(([key]) => !IDLE.includes(key))
+    const kept = Object.entries(without(given, IDLE))
     return Object.fromEntries(kept.map(([key, value]) => [key.replace(/\.fields$/, '_fields'), value]))
   },
 

@@ -2,9 +2,21 @@
 
 import * as z from 'zod'
 import { own } from '../../common/data.ts'
-import { type Api, DAY, failure, HOUR, iso, isoMillis, MINUTE, operation, type Term, termsOf } from '../kit/index.ts'
+import {
+  type Api,
+  DAY,
+  failure,
+  HOUR,
+  holdsWholeWords,
+  iso,
+  isoMillis,
+  MINUTE,
+  operation,
+  type Term,
+  termsOf,
+} from '../kit/index.ts'
 import { pageOf } from '../kit/paging.ts'
-import { badQuery, parseQuery, saying, type Test } from '../social/query.ts'
+import { badQuery, parseQuery, type Test } from '../social/query.ts'
 import { userCalled, userWithId } from './accounts.ts'
 import { invalid, pageSize, reading, sliced, Token, TWEET_FIELDS, tweetsBody } from './answers.ts'
 import { type Reference, referenceOf, type Tweet, Tweets } from './records.ts'
@@ -33,7 +45,7 @@ function wordTest(api: Api, word: string): Test<Tweet> {
   }
   const list = sign === '#' ? 'hashtags' : 'cashtags'
   if (sign) return ({ entities }) => Boolean(entities?.[list]?.some(({ tag }) => tag.toLowerCase() === name))
-  const says = saying(word)
+  const says = holdsWholeWords(word)
   return ({ text }) => says(text)
 }
 

@@ -1,7 +1,17 @@
 // Lists of tweets: the newest first, but for the feed, which is ranked.
 
 import * as z from 'zod'
-import { type Api, DAY, HOUR, momentOf, operation, type PageQuery, type Records, type Shown } from '../kit/index.ts'
+import {
+  type Api,
+  byRank,
+  DAY,
+  HOUR,
+  momentOf,
+  operation,
+  type PageQuery,
+  type Records,
+  type Shown,
+} from '../kit/index.ts'
 import { pageOf } from '../kit/paging.ts'
 import { getUser, userAt } from './accounts.ts'
 import {
@@ -140,7 +150,7 @@ export function ranked(api: Api, tweets: readonly Tweet[], favourites = new Set<
     const age = 2 + Math.max(0, api.now - _at) / HOUR
     return (engagement * (favourites.has(author_id) ? AFFINITY : 1)) / (age * Math.sqrt(age))
   }
-  return [...tweets].sort((a, b) => worthOf(b) - worthOf(a))
+  return byRank(tweets, worthOf)
 }
 
 export const timelineOperations = {

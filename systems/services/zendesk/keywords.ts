@@ -1,7 +1,18 @@
 // What each keyword of Zendesk's search means for each type of record.
 
 import type { Refusal } from 'tickworld'
-import { type Api, DAY, failure, HOUR, holdsWords, MINUTE, momentOf, type Records, type Term } from '../kit/index.ts'
+import {
+  type Api,
+  DAY,
+  failure,
+  HOUR,
+  hasTime,
+  holdsWords,
+  MINUTE,
+  momentOf,
+  type Records,
+  type Term,
+} from '../kit/index.ts'
 import {
   Comments,
   type Dated,
@@ -54,7 +65,7 @@ function dated<Row>(read: (row: Row) => number | null | undefined): Keyword<Row>
     const [, count, unit] = AGO.exec(term.value) ?? []
     const first = unit ? now - Number(count) * UNITS[unit as keyof typeof UNITS] : momentOf(term.value.toUpperCase())
     if (first === undefined) throw badQuery(`${term.key} takes a date, a time, or an age such as 4hours`)
-    const last = !unit && term.value.length === 'YYYY-MM-DD'.length ? first + DAY - 1 : first
+    const last = !unit && !hasTime(term.value) ? first + DAY - 1 : first
     return row => compares(term, read(row) ?? Number.NaN, first, last)
   }
 }

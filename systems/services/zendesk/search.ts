@@ -54,11 +54,7 @@ function testOf(api: Api, { keywords, textOf }: Searchable, terms: readonly Term
     term => keywords[term.key as string](term, api),
     ({ operator }) => operator === ':',
   )
-  const says = allOf(
-    words,
-    ({ value }) => holdsWords(value),
-    () => false,
-  )
+  const says = allOf(words, ({ value }) => holdsWords(value))
   return row => fits(row) && (words.length === 0 || says(textOf(row, api)))
 }
 

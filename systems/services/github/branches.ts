@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { type Api, failure, operation, type Shown } from '../kit/index.ts'
-import { type Branch, Branches, Commits, linksTo, type Protection, type Repo } from './code-records.ts'
+import { type Branch, Branches, Commits, escaped, linksTo, type Protection, type Repo } from './code-records.ts'
 import { close } from './discussion.ts'
 import { declined, notFound } from './errors.ts'
 import {
@@ -34,7 +34,7 @@ function branchNamed(ref: string): string {
 
 function refOf({ world }: Api, { repo, name, sha }: Branch): Shown {
   const object = { sha, type: 'commit', url: linksTo(world, repo, `commits/${sha}`).url }
-  return { ref: `refs/heads/${name}`, url: linksTo(world, repo, `git/refs/heads/${name}`).url, object }
+  return { ref: `refs/heads/${name}`, url: linksTo(world, repo, `git/refs/heads/${escaped(name)}`).url, object }
 }
 
 function existingRef(api: Api, repo: Repo, ref: string): Branch {
@@ -59,7 +59,7 @@ function protectionOf({ world }: Api, { repo, name, protection }: Branch): Shown
   if (!protection) throw notFound(`protection of the branch ${name}`, 'Branch not protected')
   const { approvals, dismissStale, checks, strict } = protection
   return {
-    url: linksTo(world, repo, `branches/${name}/protection`).url,
+    url: linksTo(world, repo, `branches/${escaped(name)}/protection`).url,
     required_status_checks: { strict, contexts: checks, checks: checks.map(context => ({ context, app_id: null })) },
     ...(approvals !== null && {
       required_pull_request_reviews: {

@@ -102,6 +102,11 @@ export function withinRepo({ repo }: { readonly repo: number }, person: Person, 
   return canRead(world, Repos.get(world, repo), person)
 }
 
+/** A file's path or a branch's name, as a part of an address. */
+export function escaped(path: string): string {
+  return path.split('/').map(encodeURIComponent).join('/')
+}
+
 export function linksTo(world: WorldView, repo: number, path: string, page = path): { url: string; html_url: string } {
   const name = fullName(Repos.get(world, repo))
   return { url: `${API}/repos/${name}/${path}`, html_url: `${SITE}/${name}/${page}` }

@@ -13,7 +13,7 @@ import {
   type Shown,
   toBase64,
 } from '../kit/index.ts'
-import { Branches, Commits, linksTo, type Repo } from './code-records.ts'
+import { Branches, Commits, escaped, linksTo, type Repo } from './code-records.ts'
 import { declined, invalid, notFound } from './errors.ts'
 import { branchOf, commitOf, InRepo, REPO, Ref, repoOf, Text, writableRepo } from './finding.ts'
 import { treeOf } from './history.ts'
@@ -42,7 +42,7 @@ const FILE = `${REPO}/contents/:path{.+}`
 
 function described({ world }: Api, repo: Repo, ref: string, path: string, { name, type, sha }: Entry): Shown {
   const size = type === 'blob' ? Blobs.get(world, sha).size : 0
-  const links = linksTo(world, repo.id, `contents/${encodeURI(path)}`, encodeURI(`${type}/${ref}/${path}`))
+  const links = linksTo(world, repo.id, `contents/${escaped(path)}`, escaped(`${type}/${ref}/${path}`))
   return { type: type === 'blob' ? 'file' : 'dir', name, path, sha, size, ...links }
 }
 

@@ -28,10 +28,10 @@ export function oneOf<Row>(
   }
 }
 
-function person(loginsOf: (issue: Issue, world: WorldView) => readonly string[]): Qualifiers<Issue>[string] {
-  return (value, { world, me }) => {
-    const wanted = value === '@me' ? me.handle.toLowerCase() : value
-    return issue => loginsOf(issue, world).some(login => login.toLowerCase() === wanted)
+function person(loginsOf: (issue: Issue, api: Api) => readonly string[]): Qualifiers<Issue>[string] {
+  return (value, api) => {
+    const wanted = value === '@me' ? api.me.handle.toLowerCase() : value
+    return issue => loginsOf(issue, api).some(login => login.toLowerCase() === wanted)
   }
 }
 
@@ -66,8 +66,9 @@ const is = oneOf<Issue>('is', {
   unmerged: (issue, world) => (pullOf(world, issue)?.state ?? 'merged') !== 'merged',
 })
 
-export function commentsOn(world: WorldView, { repo, number }: Issue): { author: string; body: string }[] {
-  return Comments.list(world, { index: 'number', equals: [repo, number] })
+/** Those that the caller sees. */
+export function commentsOn(api: Api, { repo, number }: Issue): { author: string; body: string }[] {
+  return Comments.list(api.world, { index: 'number', equals: [repo, number] }).filter(row => api.sees(Comments, row))
 }
 
 export const OF_ISSUES: Qualifiers<Issue> = {
@@ -85,8 +86,8 @@ export const OF_ISSUES: Qualifiers<Issue> = {
       issue.labels.some(id => names.split(',').includes(Labels.get(world, id).name.toLowerCase())),
   author: person(({ author }) => [author]),
   assignee: person(({ assignees }) => assignees),
-  commenter: person((issue, world) => commentsOn(world, issue).map(({ author }) => author)),
-  'review-requested': person((issue, world) => pullOf(world, issue)?.reviewers ?? []),
+  commenter: person((issue, api) => commentsOn(api, issue).map(({ author }) => author)),
+  'review-requested': person((issue, { world }) => pullOf(world, issue)?.reviewers ?? []),
   head:
     (name, { world }) =>
     issue =>

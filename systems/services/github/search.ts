@@ -2,7 +2,7 @@
 
 import * as z from 'zod'
 import { operation, type Route } from '../kit/index.ts'
-import { linksTo, type Repo, Repos } from './code-records.ts'
+import { escaped, linksTo, type Repo, Repos } from './code-records.ts'
 import { findCommit } from './finding.ts'
 import { Issues } from './issue-records.ts'
 import { type Listing, PAGING, pageLinks, sliced } from './lists.ts'
@@ -44,14 +44,14 @@ export const searchOperations = {
       const [repos, holds] = compiled(api, q.replace(SORT, ''), OF_ISSUES, {
         title: ({ title }) => [title],
         body: ({ body }) => [body],
-        comments: issue => commentsOn(world, issue).map(({ body }) => body),
+        comments: issue => commentsOn(api, issue).map(({ body }) => body),
       })
       const hits = repos
         .flatMap(({ id }) => Issues.list(world, { index: 'number', equals: id }))
         .filter(issue => holds(issue) && api.sees(Issues, issue))
         .map(issue => ({
           issue,
-          key: sort === 'comments' ? commentsOn(world, issue).length : issue[sort as 'created' | 'updated'],
+          key: sort === 'comments' ? commentsOn(api, issue).length : issue[sort as 'created' | 'updated'],
         }))
         .sort((a, b) => (a.key - b.key || a.issue.id - b.issue.id) * (order === 'asc' ? 1 : -1))
       return found(hits, input, ({ issue }) => ({ ...api.show(Issues, issue), score: 1 }))
@@ -91,7 +91,7 @@ export const searchOperations = {
         name: path.slice(path.lastIndexOf('/') + 1),
         path,
         sha,
-        ...linksTo(world, repo.id, `contents/${encodeURI(path)}`, encodeURI(`blob/${repo.defaultBranch}/${path}`)),
+        ...linksTo(world, repo.id, `contents/${escaped(path)}`, escaped(`blob/${repo.defaultBranch}/${path}`)),
         repository: api.show(Repos, repo),
         score: 1,
       }))

@@ -67,6 +67,7 @@ const ENTITIES: Readonly<Record<string, string>> = { nbsp: ' ', lt: '<', gt: '>'
 /** Enough of it for a snippet, a search and a customer to read. */
 function textOf(html: string): string {
   return html
+    .replace(/<(style|script)\b.*?(?:<\/\1\s*>|$)/gis, '')
     .replace(/<(?:br|\/p|\/div|\/li)\b[^<>]*>/gi, '\n')
     .replace(/<[^<>]*>/g, '')
     .replace(/&(nbsp|lt|gt|quot|#39|amp);/g, (_, name: string) => ENTITIES[name])

@@ -21,8 +21,8 @@ export const messageOperations: Record<string, Operation> = {
       const equals = mailboxOf(api, userId)
       return {
         emailAddress: People.get(world, equals).email,
-        messagesTotal: Messages.count(world, { index: 'mailbox', equals }),
-        threadsTotal: Threads.count(world, { index: 'mailbox', equals }),
+        messagesTotal: api.count(Messages, { index: 'mailbox', equals }),
+        threadsTotal: api.count(Threads, { index: 'mailbox', equals }),
         historyId: String(now),
       }
     },

@@ -13,7 +13,7 @@ export interface Filter {
   readonly everywhere?: boolean
 }
 
-const DEEPEST = 16
+const [DEEPEST, MOST_TOKENS] = [16, 200]
 const TOKEN = /[(){}]|-(?=\S)|[a-z_\d]+:(?=["({])|"[^"]*"?|[^\s(){}"]+/gi
 const SPANS: Readonly<Record<string, number>> = { h: HOUR, d: DAY, m: 30 * DAY, y: 365 * DAY }
 const LACKING = ['category', 'deliveredto', 'filename', 'larger', 'list', 'size', 'smaller']
@@ -111,6 +111,8 @@ function term(api: Api, mailbox: string, operator: string, value: string): Filte
 /** Like Gmail, it forgives a bracket or a quote that is not closed. */
 export function filterOf(api: Api, mailbox: string, query: string, also: readonly Filter[]): Filter {
   const tokens = (query.match(TOKEN) ?? []).reverse()
+  if (tokens.length > MOST_TOKENS)
+    throw failure('invalid', `Invalid query: it has more than ${MOST_TOKENS} words and signs`, { param: 'q' })
 
   function one(operator: string, depth: number): Filter {
     if (depth > DEEPEST) throw failure('invalid', `Invalid query: it nests more than ${DEEPEST} deep`, { param: 'q' })

@@ -22,27 +22,17 @@ export function termsOf(query: string): Term[] {
 const [SHORTEST_KEPT, MOST_KEPT] = [200, 16]
 
 /** Each term of a query asks of the same few texts in turn, so the latest long ones are not converted again. */
-function keepingLatest(convert: (text: string) => string): (text: string) => string {
-  const latest: (readonly [text: string, converted: string])[] = []
-  return text => {
-    if (text.length < SHORTEST_KEPT) return convert(text)
-    const known = latest.find(([other]) => other === text)
-    if (known) return known[1]
-    if (latest.unshift([text, convert(text)]) > MOST_KEPT) latest.pop()
-    return latest[0][1]
-  }
-}
-
-export const lowerCased: (text: string) => string = keepingLatest(text => text.toLowerCase())
+const latest: (readonly [text: string, words: string])[] = []
 
 /** Its words in lower case, with one space before and after each. */
-const spaced = keepingLatest(
-  text =>
-    ` ${text
-      .toLowerCase()
-      .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
-      .trim()} `,
-)
+function spaced(text: string): string {
+  const isLong = text.length >= SHORTEST_KEPT
+  const known = isLong && latest.find(([other]) => other === text)
+  if (known) return known[1]
+  const words = ` ${text.toLowerCase()} `.replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
+  if (isLong && latest.unshift([text, words]) > MOST_KEPT) latest.pop()
+  return words
+}
 
 /** What has no letter or digit, such as an emoji, is sought as it is. */
 function holding(words: string, ending: '' | ' '): (text: string) => boolean {

@@ -2,12 +2,14 @@
 
 import * as z from 'zod'
 import { own } from '../../common/data.ts'
-import { type Api, DAY, isoDate, lowerCased, momentOf, monthsAfter, weekdayOf } from '../kit/index.ts'
+import { type Api, DAY, datePart, hasTime, momentOf, monthsAfter, timeOfDay, weekdayOf } from '../kit/index.ts'
 import { Fields, invalid, NotionId, parsed, typed } from './arguments.ts'
+import { type Effort, STEPS_TO_READ, stepsToSearch } from './effort.ts'
+import { matching } from './options.ts'
 import { FAMILIES, type Property, requiredProperty, storedValue, TITLE } from './properties.ts'
 import type { Page } from './records.ts'
 import { plainText, type RichText } from './rich-text.ts'
-import { matching, unknownOption } from './schema.ts'
+import { unknownOption } from './schema.ts'
 import { userOf } from './users.ts'
 
 type Test<Value> = (value: Value) => boolean
@@ -15,7 +17,7 @@ type Test<Value> = (value: Value) => boolean
 type Condition = (
   read: <Schema extends z.ZodType>(schema: Schema) => z.output<Schema>,
   property: Property,
-  api: Api,
+  query: { readonly api: Api; readonly effort: Effort },
 ) => Test<never>
 
 const [DEEPEST_GROUP, MOST_PARTS] = [2, 200]
@@ -34,22 +36,46 @@ const ALSO_SUITS: Readonly<Record<string, readonly string[]>> = {
   people: ['created_by', 'last_edited_by'],
 }
 
-/** Text, a number, a truth, an id, a list, or the start of a date as it is written. Null if it is empty. */
+export interface Text {
+  readonly exact: string
+  readonly folded: string
+}
+
+/** Of a date's start. `day` is the midnight, in UTC, of the date that it is written with. */
+export interface Start {
+  readonly moment: number
+  readonly day: number
+}
+
+function startAt(moment: number): Start {
+  return { moment, day: moment - timeOfDay(moment) }
+}
+
+/** A `Text`, a `Start`, a number, a truth, an id or a list. Null if it is empty. */
 export function comparable(property: Property, page: Page): unknown {
+  if (property.type === 'created_time') return startAt(page.created)
+  if (property.type === 'last_edited_time') return startAt(page.edited)
   const value = storedValue(property, page)
-  if (property.type === 'title' || property.type === 'rich_text') return plainText(value as RichText) || null
-  if (Array.isArray(value)) return value.length > 0 ? value : null
-  return FAMILIES[property.type] === 'date' ? ((value as { start: string } | null)?.start ?? null) : value
+  const family = FAMILIES[property.type]
+  if (value === null || (Array.isArray(value) && value.length === 0)) return null
+  if (family === 'text') {
+    const exact = typeof value === 'string' ? value : plainText(value as RichText)
+    return exact === '' ? null : { exact, folded: exact.toLowerCase() }
+  }
+  if (family !== 'date') return value
+  const { start } = value as { start: string }
+  const moment = momentOf(start)
+  return { moment, day: hasTime(start) ? momentOf(datePart(start)) : moment }
 }
 
 export function timestampProperty(type: z.output<typeof Timestamp>): Property {
   return { ...TITLE, id: type, name: type, type }
 }
 
-function ofText(holds: (text: string, part: string) => boolean): Condition {
-  return read => {
+function ofText(holds: (text: string, part: string, effort: Effort) => boolean): Condition {
+  return (read, _, { effort }) => {
     const part = read(Words).toLowerCase()
-    return (text: string) => holds(lowerCased(text), part)
+    return ({ folded }: Text) => holds(folded, part, effort)
   }
 }
 
@@ -61,7 +87,7 @@ function ofValue<Value>(schema: z.ZodType<Value>, holds: (found: Value, given: V
 }
 
 /** For options, users and pages: whether any that are named are there. */
-const hasAny: Condition = (read, property, api) => {
+const hasAny: Condition = (read, property, { api }) => {
   const { options } = property.config
   const optionId = (name: string): string => {
     const option = matching(options ?? [], { name })
@@ -70,8 +96,8 @@ const hasAny: Condition = (read, property, api) => {
   }
   const Other =
     property.type === 'relation' ? NotionId : z.union([z.literal('me').transform(() => userOf(api)), NotionId])
-  const ids = options ? [read(Names)].flat().map(optionId) : [read(Other)]
-  return (found: string | string[]) => ids.some(id => (typeof found === 'string' ? found === id : found.includes(id)))
+  const ids = new Set(options ? [read(Names)].flat().map(optionId) : [read(Other)])
+  return (found: string | string[]) => (typeof found === 'string' ? ids.has(found) : found.some(id => ids.has(id)))
 }
 
 const RELATIVE: Readonly<Record<string, readonly [months: number, days: number]>> = {
@@ -85,28 +111,28 @@ const RELATIVE: Readonly<Record<string, readonly [months: number, days: number]>
 }
 const When = Words.refine(text => own(RELATIVE, text) ?? momentOf(text) !== undefined, 'expected a valid ISO 8601 date')
 
-function dayFrom(now: number, [months, days]: readonly [number, number]): string {
-  return isoDate(monthsAfter(now, months) + days * DAY)
+function dayFrom(now: number, [months, days]: readonly [number, number]): number {
+  return monthsAfter(now - timeOfDay(now), months) + days * DAY
 }
 
 /** With no time it compares days, and with one, moments. */
 function ofDate(holds: (later: number) => boolean): Condition {
-  return (read, _, { now }) => {
+  return (read, _, { api: { now } }) => {
     const given = read(When)
     const relative = own(RELATIVE, given)
-    const text = relative ? dayFrom(now, relative) : given
-    const [moment, length] = [momentOf(text) as number, text.length > 10 ? undefined : 10]
-    return (start: string) => holds((momentOf(start.slice(0, length)) as number) - moment)
+    const moment = relative ? dayFrom(now, relative) : (momentOf(given) as number)
+    const key = relative || !hasTime(given) ? 'day' : 'moment'
+    return (start: Start) => holds(start[key] - moment)
   }
 }
 
 function within(span: (now: number) => readonly (readonly [number, number])[]): Condition {
-  return (read, _, { now }) => {
+  return (read, _, { api: { now } }) => {
     read(z.strictObject({}))
     const [first, last] = span(now)
       .map(shift => dayFrom(now, shift))
-      .sort()
-    return (start: string) => start.slice(0, 10) >= first && start.slice(0, 10) <= last
+      .sort((a, b) => a - b)
+    return ({ day }: Start) => day >= first && day <= last
   }
 }
 
@@ -114,8 +140,14 @@ const fromToday = (months: number, days: number): Condition => within(() => [REL
 
 const CONDITIONS: Readonly<Record<(typeof FAMILIES)[keyof typeof FAMILIES], Readonly<Record<string, Condition>>>> = {
   text: {
-    equals: ofValue(Words, (found, given) => found === given),
-    contains: ofText((text, part) => text.includes(part)),
+    equals(read) {
+      const given = read(Words)
+      return ({ exact }: Text) => exact === given
+    },
+    contains: ofText((text, part, effort) => {
+      effort.spend(stepsToSearch(text, part))
+      return text.includes(part)
+    }),
     starts_with: ofText((text, part) => text.startsWith(part)),
     ends_with: ofText((text, part) => text.endsWith(part)),
   },
@@ -146,62 +178,68 @@ const CONDITIONS: Readonly<Record<(typeof FAMILIES)[keyof typeof FAMILIES], Read
   },
 }
 
-function conditionOf(api: Api, property: Property, given: unknown, where: string): Test<unknown> {
-  const [name, argument] = typed(given, where, [])
-  const read: Parameters<Condition>[0] = schema => parsed(schema, argument, `${where}.${name}`)
-  const family = FAMILIES[property.type]
-  if ((name === 'is_empty' || name === 'is_not_empty') && family !== 'checkbox' && read(z.literal(true)))
-    return value => (value === null) === (name === 'is_empty')
-  const opposite = family === 'date' ? undefined : own(OPPOSITES, name)
-  const condition = own(CONDITIONS[family], opposite ?? name)
-  if (!condition)
-    throw invalid(`body failed validation: ${where}.${name} is not a condition that a ${property.type} property has`)
-  const holds = condition(read, property, api)
-  return value => (value !== null && holds(value as never)) === (opposite === undefined)
-}
+/** One query's filter. */
+export class Filter {
+  /** Its test is given the values of these, so that each is worked out once for a page. */
+  readonly #properties: Property[] = []
+  readonly #test: Test<readonly unknown[]>
+  #parts = 0
 
-/** A filter's test is given the values of these properties, so that each is worked out once for a page. */
-interface Reads {
-  readonly properties: Property[]
-  parts: number
-}
-
-function testOf(
-  api: Api,
-  schema: readonly Property[],
-  reads: Reads,
-  given: unknown,
-  where: string,
-  depth: number,
-): Test<readonly unknown[]> {
-  if (depth > 0 && ++reads.parts > MOST_PARTS)
-    throw invalid(`body failed validation: a filter has at most ${MOST_PARTS} conditions and groups in all`)
-  const [type, content] = typed(given, where, ['property', 'timestamp'])
-  if (type === 'and' || type === 'or') {
-    if (depth === DEEPEST_GROUP)
-      throw invalid(`body failed validation: ${where}: "and" and "or" nest at most ${DEEPEST_GROUP} levels deep`)
-    const tests = parsed(Group, content, `${where}.${type}`).map((inner, at) =>
-      testOf(api, schema, reads, inner, `${where}.${type}[${at}]`, depth + 1),
-    )
-    return values =>
-      type === 'and' ? tests.every(test => test(values)) : tests.length === 0 || tests.some(test => test(values))
+  constructor(
+    readonly api: Api,
+    readonly schema: readonly Property[],
+    readonly effort: Effort,
+    given: unknown,
+  ) {
+    this.#test = this.#part(given, 'body.filter', 0)
   }
-  const { property: key, timestamp } = parsed(Fields, given, where)
-  const property = timestamp
-    ? timestampProperty(parsed(Timestamp, timestamp, `${where}.timestamp`))
-    : requiredProperty(schema, parsed(Words, key, `${where}.property`))
-  if (type !== property.type && !own(ALSO_SUITS, type)?.includes(property.type))
-    throw invalid(
-      `The property type in the database does not match the property type of the filter provided: database property ${property.type} does not match filter ${type}`,
-    )
-  const holds = conditionOf(api, property, content, `${where}.${type}`)
-  const known = reads.properties.findIndex(({ id }) => id === property.id)
-  const at = known < 0 ? reads.properties.push(property) - 1 : known
-  return values => holds(values[at])
-}
 
-export function filterOf(api: Api, schema: readonly Property[], given: unknown): Test<Page> {
-  const reads: Reads = { properties: [], parts: 0 }
-  const test = testOf(api, schema, reads, given, 'body.filter', 0)
-  return page => test(reads.properties.map(property => comparable(property, page)))
+  passes(page: Page): boolean {
+    this.effort.spend(this.#properties.length * STEPS_TO_READ)
+    return this.#test(this.#properties.map(property => comparable(property, page)))
+  }
+
+  #part(given: unknown, where: string, depth: number): Test<readonly unknown[]> {
+    if (depth > 0 && ++this.#parts > MOST_PARTS)
+      throw invalid(`body failed validation: a filter has at most ${MOST_PARTS} conditions and groups in all`)
+    const [type, content] = typed(given, where, ['property', 'timestamp'])
+    if (type === 'and' || type === 'or') {
+      if (depth === DEEPEST_GROUP)
+        throw invalid(`body failed validation: ${where}: "and" and "or" nest at most ${DEEPEST_GROUP} levels deep`)
+      const tests = parsed(Group, content, `${where}.${type}`).map((inner, at) =>
+        this.#part(inner, `${where}.${type}[${at}]`, depth + 1),
+      )
+      return values =>
+        type === 'and' ? tests.every(test => test(values)) : tests.length === 0 || tests.some(test => test(values))
+    }
+    const { property: key, timestamp } = parsed(Fields, given, where)
+    const property = timestamp
+      ? timestampProperty(parsed(Timestamp, timestamp, `${where}.timestamp`))
+      : requiredProperty(this.schema, parsed(Words, key, `${where}.property`))
+    if (type !== property.type && !own(ALSO_SUITS, type)?.includes(property.type))
+      throw invalid(
+        `The property type in the database does not match the property type of the filter provided: database property ${property.type} does not match filter ${type}`,
+      )
+    const holds = this.#condition(property, content, `${where}.${type}`)
+    const known = this.#properties.findIndex(({ id }) => id === property.id)
+    const at = known < 0 ? this.#properties.push(property) - 1 : known
+    return ({ [at]: value }) => {
+      this.effort.spend(Array.isArray(value) ? value.length : 1)
+      return holds(value)
+    }
+  }
+
+  #condition(property: Property, given: unknown, where: string): Test<unknown> {
+    const [name, argument] = typed(given, where, [])
+    const read: Parameters<Condition>[0] = schema => parsed(schema, argument, `${where}.${name}`)
+    const family = FAMILIES[property.type]
+    if ((name === 'is_empty' || name === 'is_not_empty') && family !== 'checkbox' && read(z.literal(true)))
+      return value => (value === null) === (name === 'is_empty')
+    const opposite = family === 'date' ? undefined : own(OPPOSITES, name)
+    const condition = own(CONDITIONS[family], opposite ?? name)
+    if (!condition)
+      throw invalid(`body failed validation: ${where}.${name} is not a condition that a ${property.type} property has`)
+    const holds = condition(read, property, this)
+    return value => (value !== null && holds(value as never)) === (opposite === undefined)
+  }
 }

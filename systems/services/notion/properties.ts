@@ -4,15 +4,9 @@ import type { WorldView } from 'tickworld'
 import { own } from '../../common/data.ts'
 import { isoMillis } from '../kit/index.ts'
 import { invalid } from './arguments.ts'
+import { matching, type Option } from './options.ts'
 import type { Page } from './records.ts'
 import { Users } from './users.ts'
-
-export interface Option {
-  readonly id: string
-  readonly name: string
-  readonly color: string
-  readonly description: string | null
-}
 
 /** Each type, with the family by which it is filtered and sorted. */
 export const FAMILIES = {
@@ -82,7 +76,7 @@ export function shownProperty({ config, ...property }: Property): object {
 /** Options, users and related pages are ids. An option that the schema has lost is gone from every page. */
 export function storedValue({ id, type, config: { options = [] } }: Property, page: Page): unknown {
   const value = own(page.values, id)
-  const exists = (chosen: unknown): boolean => options.some(option => option.id === chosen)
+  const exists = (chosen: unknown): boolean => matching(options, { id: chosen as string }) !== undefined
   switch (type) {
     case 'title':
       return page.title
@@ -109,7 +103,7 @@ export function storedValue({ id, type, config: { options = [] } }: Property, pa
 
 function contentOf(world: WorldView, { type, config }: Property, value: unknown): unknown {
   const option = (chosen: unknown): object | null => {
-    const { id, name, color } = config.options?.find(({ id }) => id === chosen) ?? {}
+    const { id, name, color } = matching(config.options ?? [], { id: chosen as string }) ?? {}
     return id ? { id, name, color } : null
   }
   const user = (id: string): object => Users.present(world, Users.get(world, id))

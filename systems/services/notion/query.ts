@@ -1,12 +1,13 @@
 // Finding pages: the rows of one data source, or anything by its title.
 
-import type { WorldView } from 'tickworld'
 import * as z from 'zod'
-import { type Api, failure, fromCursor, momentOf, operation, type Records, type Shown, toCursor } from '../kit/index.ts'
+import { type Api, failure, fromCursor, operation, type Records, type Shown, toCursor } from '../kit/index.ts'
 import { pageOf } from '../kit/paging.ts'
 import { Fields, invalid, NotionId, TRASH } from './arguments.ts'
-import { comparable, filterOf, Timestamp, timestampProperty } from './filters.ts'
+import { Effort, STEPS_TO_READ } from './effort.ts'
+import { comparable, Filter, type Start, type Text, Timestamp, timestampProperty } from './filters.ts'
 import { listed, listOf, PAGING, type Paging } from './lists.ts'
+import { placeAmong } from './options.ts'
 import { FAMILIES, type Property, requiredProperty } from './properties.ts'
 import { Databases, isInTrash, type Page, Pages, type Source, Sources } from './records.ts'
 import { plainText } from './rich-text.ts'
@@ -23,27 +24,36 @@ export const Wanted = z.array(z.string().max(200)).max(500).optional().describe(
 
 type SortKey = string | number | null
 
+/** One that is hidden from the caller has none. */
+function nameAt(api: Api, { type }: Property, id: string): string {
+  return type === 'relation' ? plainText(api.find(Pages, id)?.title ?? []) : (api.find(Users, id)?.name ?? '')
+}
+
 /** Options sort as the schema lists them, and people and pages by name. A list sorts by its first. */
-function sortKey(world: WorldView, property: Property, page: Page): SortKey {
-  const [value] = [comparable(property, page)].flat()
-  if (value === null) return null
+function sortKeyOf(api: Api, property: Property): (page: Page) => SortKey {
   const { options } = property.config
-  if (options) return options.findIndex(({ id }) => id === value)
-  switch (FAMILIES[property.type]) {
-    case 'text':
-      return (value as string).toLowerCase()
-    case 'date':
-      return momentOf(value as string) as number
-    case 'files':
-      return (value as { name: string }).name.toLowerCase()
-    case 'list': {
-      const id = value as string
-      return (
-        property.type === 'relation' ? plainText(Pages.get(world, id).title) : Users.get(world, id).name
-      ).toLowerCase()
+  const names = new Map<string, string>()
+  const nameOf = (id: string): string => {
+    const name = names.get(id) ?? nameAt(api, property, id).toLowerCase()
+    names.set(id, name)
+    return name
+  }
+  return page => {
+    const [value] = [comparable(property, page)].flat()
+    if (value === null) return null
+    if (options) return placeAmong(options, { id: value as string })
+    switch (FAMILIES[property.type]) {
+      case 'text':
+        return (value as Text).folded
+      case 'date':
+        return (value as Start).moment
+      case 'files':
+        return (value as { name: string }).name.toLowerCase()
+      case 'list':
+        return nameOf(value as string)
+      default:
+        return Number(value)
     }
-    default:
-      return Number(value)
   }
 }
 
@@ -54,6 +64,7 @@ function sorted(
   rows: Page[],
   sorts: z.output<typeof Sort>[],
   { start_cursor, page_size }: Paging,
+  effort: Effort,
 ): Shown {
   const all = sorts.map(sort => ({
     property:
@@ -64,9 +75,11 @@ function sorted(
   }))
   // A second sort by one property decides nothing.
   const orders = all.filter(({ property: { id } }, at) => all.findIndex(({ property }) => property.id === id) === at)
+  effort.spend(rows.length * orders.length * STEPS_TO_READ)
+  const keyers = orders.map(({ property }) => sortKeyOf(api, property))
   const keyed = (page: Page): { page: Page; keys: SortKey[] } => ({
     page,
-    keys: orders.map(({ property }) => sortKey(api.world, property, page)),
+    keys: keyers.map(keyOf => keyOf(page)),
   })
   const compare = (a: ReturnType<typeof keyed>, b: ReturnType<typeof keyed>): number => {
     const at = a.keys.findIndex((key, place) => key !== b.keys[place])
@@ -116,7 +129,7 @@ const Place = z.tuple([z.int(), z.string()])
 
 /** Pages and data sources are each walked by the time of their last edit and their id, which the cursor holds. */
 function search(api: Api, { query, filter = {}, sort, start_cursor, page_size }: z.output<typeof Search>): Shown {
-  const words = query.toLowerCase().split(/\s+/)
+  const words = [...new Set(query.toLowerCase().split(/\s+/))]
   const sign = sort?.direction === 'ascending' ? 1 : -1
   const place = start_cursor ? fromCursor(start_cursor, Place) : undefined
   if (start_cursor && !place) throw invalid(`The start_cursor provided is invalid: ${start_cursor}`)
@@ -186,7 +199,9 @@ export const queryOperations = {
         throw failure('not-found', `${data_source_id} is a database, and not a data source. ${OF_A_DATABASE}`)
       const source = api.get(Sources, data_source_id)
       if (isInTrash(api.world, source)) throw Sources.missing(source.id)
-      const where = filter ? filterOf(api, source.properties, filter) : (): boolean => true
+      const effort = new Effort()
+      const test = filter && new Filter(api, source.properties, effort, filter)
+      const where = (page: Page): boolean => test?.passes(page) ?? true
       const range = { index: 'parent', equals: [source.id, in_trash] }
       const list =
         sorts.length === 0
@@ -197,6 +212,7 @@ export const queryOperations = {
               Pages.list(api.world, range).filter(page => where(page) && api.sees(Pages, page)),
               sorts,
               paging,
+              effort,
             )
       return { ...list, results: (list.results as Shown[]).map(page => narrowed(page, filter_properties)) }
     },

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { Color, NotionId, Url } from './arguments.ts'
 
-const LONGEST_RUN = 2000
+export const LONGEST_RUN = 2000
 const Flag = z.boolean().default(false)
 const Annotations = z.strictObject({
   bold: Flag,

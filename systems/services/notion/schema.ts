@@ -3,7 +3,8 @@
 import * as z from 'zod'
 import { type Api, codedIds, failure, uuids } from '../kit/index.ts'
 import { Fields, HUES, invalid, NotionId, parsed, typed } from './arguments.ts'
-import { FAMILIES, type Option, type Property, type PropertyType, propertyCalled } from './properties.ts'
+import { matching, type Option } from './options.ts'
+import { FAMILIES, type Property, type PropertyType, propertyCalled } from './properties.ts'
 import { type Source, Sources } from './records.ts'
 
 const [MOST_PROPERTIES, MOST_OPTIONS] = [500, 1000]
@@ -147,11 +148,6 @@ export class SchemaDraft {
 
 function tooMany(): Error {
   return invalid(`A data source cannot have more than ${MOST_PROPERTIES} properties.`)
-}
-
-export function matching(options: readonly Option[], { id, name }: Choice): Option | undefined {
-  const lower = name?.toLowerCase()
-  return options.find(option => option.id === id) ?? options.find(option => option.name.toLowerCase() === lower)
 }
 
 export function unknownOption({ type, name, config: { options = [] } }: Property, wanted: string | undefined): Error {

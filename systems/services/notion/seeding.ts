@@ -43,7 +43,7 @@ const MARKS: readonly (readonly [mark: RegExp, type: string, more?: object])[] =
 /** Each line outside a fence of code is a block. */
 function blocksOf(markdown: string): Record<string, unknown>[] {
   return markdown.split(/^```/m).flatMap((part, at): Record<string, unknown>[] => {
-    const [first, ...lines] = part.split('\n')
+    const [first, ...lines] = part.split(/\r?\n/)
     if (at % 2 === 1)
       return [{ code: { language: first.trim() || 'plain text', rich_text: runsOf(lines.join('\n').trimEnd()) } }]
     return [first, ...lines]

@@ -15,7 +15,7 @@ import {
 import { External, Fields, invalid, NotionId, parsed, typed, Url } from './arguments.ts'
 import { type Property, propertyCalled } from './properties.ts'
 import { Pages, SITE } from './records.ts'
-import { PLAIN, plainText, type RichText, Runs } from './rich-text.ts'
+import { LONGEST_RUN, PLAIN, plainText, type RichText, Runs } from './rich-text.ts'
 import { Choice, type SchemaDraft } from './schema.ts'
 import { Users } from './users.ts'
 
@@ -46,7 +46,8 @@ function mentionOf(
     return { mention: { type: 'user', user: { object: 'user', id: found.id } }, plain_text: `@${found.name}` }
   }
   if (!page) throw failure('unsupported', 'only users and pages can be mentioned')
-  const plain_text = plainText(api.get(Pages, page.id).title) || 'Untitled'
+  // Titles can mention pages too, so whole ones would grow a hundredfold at each step.
+  const plain_text = plainText(api.get(Pages, page.id).title).slice(0, LONGEST_RUN) || 'Untitled'
   return { mention: { type: 'page', page }, plain_text, href: `${SITE}/${page.id.replaceAll('-', '')}` }
 }
 

@@ -82,7 +82,9 @@ function testOf({ key = '', value }: Term): Test<Post> {
 
 /** Each word in the title counts for as much as ten times the score. */
 function relevanceTo({ world }: Api, query: string): (post: Post) => number {
-  const words = termsOf(query).flatMap(({ key, negated, value }) => (key || negated ? [] : holdsWholeWords(value)))
+  const words = termsOf(query.replace(/\b(AND|OR)\b|[()]/g, ' ').replace(/\bNOT\s+/g, '-')).flatMap(
+    ({ key, negated, value }) => (key || negated ? [] : holdsWholeWords(value)),
+  )
   return ({ title, _ranks }) =>
     words.filter(says => says(title)).length + world.math.log(Math.max(1, _ranks.top)) / world.math.log(10)
 }

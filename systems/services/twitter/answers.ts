@@ -17,7 +17,8 @@ const KNOWN = {
 }
 const OWNERS_METRICS = ['non_public_metrics', 'organic_metrics', 'promoted_metrics']
 
-export const TweetId = z.string().regex(/^\d{1,19}$/, 'expected up to 19 digits, as text')
+/** X's have up to 19 digits, which last until 2086. A world may be set later. */
+export const TweetId = z.string().regex(/^\d{1,22}$/, 'expected up to 22 digits, as text')
 export const UserId = z.string().min(1).max(60)
 export const OwnId = UserId.optional().describe('Your own id, which may be left out')
 export const Token = z.string().max(400).optional().describe('The `meta.next_token` of the page before')

@@ -1,17 +1,15 @@
 // A request is a ticket as its requester has it: with fewer fields, and only the public comments.
 
 import * as z from 'zod'
-import { type Api, iso, operation, type Shown } from '../kit/index.ts'
+import { type Api, iso, only, operation, type Shown } from '../kit/index.ts'
 import { COMMENT_PAGING, RequesterComment, remarkOf } from './comments.ts'
 import { listed, PAGING, SortOrder } from './listing.ts'
 import { Comments, isDone, PRIORITIES, Ratings, type Status, type Ticket, Tickets, TYPES, userOf } from './records.ts'
 import { API, checkAgent, datesOf, Line, RecordId, rejected, Tags, Text, tidyTags, wrapped } from './rules.ts'
 import { changeTicket, openTicket } from './workflow.ts'
 
-const REQUEST_FIELDS = new Set(
-  `id subject description status priority type requester_id assignee_id organization_id via
-created_at updated_at`.split(/\s/),
-)
+const REQUEST_FIELDS = `id subject description status priority type requester_id assignee_id organization_id via
+created_at updated_at`.split(/\s/)
 const Score = z.enum(['good', 'bad'])
 
 /** That it waits for a third party is the staff's own business. */
@@ -20,7 +18,7 @@ function outward(status: Status): Status {
 }
 
 function asRequest(api: Api, shown: Shown, ticket: Ticket): Shown {
-  const request = Object.fromEntries(Object.entries(shown).filter(([key]) => REQUEST_FIELDS.has(key)))
+  const request = only(shown, REQUEST_FIELDS)
   if ('status' in request) request.status = outward(request.status as Status)
   // The ticket may have begun with a private note.
   const first = { index: 'ticket', equals: ticket.id, limit: 1 }

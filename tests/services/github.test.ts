@@ -439,3 +439,30 @@ test("a reviewer's client reads the whole diff, comments on a line and follows a
     [1],
   ])
 })
+
+test('a file keeps its bytes, and its link leads back to it', async () => {
+  const { url, token } = await servedOffice(setting())
+  const ann = new Octokit({ baseUrl: url, auth: token, log: { ...console, debug() {}, info() {}, error() {} } })
+  const put = (path: string, bytes: Buffer) =>
+    ann.repos.createOrUpdateFileContents({
+      owner: 'acme',
+      repo,
+      path,
+      message: 'Add',
+      content: bytes.toString('base64'),
+    })
+  const bytes = Buffer.from('\ufeffname\r\n\ufffd\r\n')
+  const { data } = await put('C#/what?.csv', bytes)
+  const read = await fetch(data.content?.url as string, { headers: { Authorization: `Bearer ${token}` } })
+  expect(Buffer.from(((await read.json()) as Result).content, 'base64')).toEqual(bytes)
+  await expect(put('logo.png', Buffer.of(0x89, 0x50))).rejects.toThrow('only files of UTF-8 text')
+})
+
+test('a search does not read the comments that a role does not see', async () => {
+  const roles = { agent: { sees: { 'github.Comment': { rows: 'row.user.login == actor.name' } } } }
+  const { call } = await office({ ...setting(), law: { roles } })
+  call('github_create_issue', { repo, title: 'Outage' })
+  call('github_create_comment', { repo, issue_number: 1, body: 'The password leaked' })
+  const found = (q: string, actor: string) => call('github_search_issues', { q }, actor).total_count
+  expect([found('password', 'ann'), found('password', 'bob'), found('commenter:ann', 'bob')]).toEqual([1, 0, 0])
+})

@@ -236,6 +236,21 @@ describe('Gmail in a world', () => {
     expect(act('gmail_list_messages', { userId: 'shared' }, 'eve').rule).toBe('forbidden')
   })
 
+  it('finds an emoji, and no word of a style sheet, and refuses an endless query', async () => {
+    const { act, call } = await office(OFFICE)
+    call('gmail_send_message', { to: 'help@acme.example', html: '<style>p { color: red }</style><p>Fixed 🎉</p>' })
+    const found = (q: string) => call('gmail_list_messages', { userId: 'shared', q }).messages
+    expect(found('🎉')).toMatchObject([{ snippet: 'Fixed 🎉' }])
+    expect(found('color')).toEqual([])
+    expect(act('gmail_list_messages', { q: 'a '.repeat(201) }).reason).toContain('more than 200')
+  })
+
+  it('counts only the mail that a role sees', async () => {
+    const roles = { agent: { sees: { 'gmail.Message': { rows: 'row.subject == "Locked out"' } } } }
+    const { call } = await office({ ...OFFICE, law: { roles } })
+    expect(call('gmail_get_profile', { userId: 'shared' }).messagesTotal).toBe(1)
+  })
+
   it('draws old mail that has all been read', async () => {
     const { call } = await office({ packs: [gmail], population: { customers: 30 } })
     const { messagesTotal, messagesUnread } = call('gmail_get_label', { userId: 'shared', id: 'INBOX' })

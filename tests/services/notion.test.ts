@@ -346,3 +346,21 @@ test('a filter has up to 200 parts, and a database is told from its data source'
   )
   expect(refusal('query_data_source', { data_source_id: bugs.id })).toMatch('is a database, and not a data source')
 })
+
+test('a query that would take too long is refused, and the same search is not once it is narrowed', async () => {
+  const { run, query, refusal, source } = await workspace()
+  const Notes = Array(20).fill(text('a'.repeat(2000))[0])
+  for (let row = 0; row < 8; row++) run('create_page', { parent: source, properties: { Notes } })
+  const search = { property: 'Notes', rich_text: { contains: 'b'.repeat(2000) } }
+  expect(refusal('query_data_source', { ...source, filter: search })).toMatch('over 10000000 steps')
+  const narrow = { property: 'Points', number: { equals: 8 } }
+  expect(query({ filter: { and: [narrow, search] } }).results).toEqual([])
+})
+
+test('titles that mention each other do not grow without end', async () => {
+  const { run, wiki } = await workspace()
+  let page = wiki
+  for (let step = 0; step < 3; step++)
+    page = run('create_page', { properties: { title: Array(100).fill({ mention: { page: { id: page.id } } }) } })
+  expect(page.properties.title.title[0].plain_text).toBe('Wiki'.repeat(500))
+})

@@ -340,3 +340,9 @@ it("lists a subreddit's latest comments, and gives one with those that it answer
   const within = (context: number) => lines(call('reddit_get_comments', { article, comment, context })[1])
   expect([0, 1, 100].map(within)).toEqual([['0 Taste'], ['0 Why?', '1 Taste'], ['0 Green', '1 Why?', '2 Taste']])
 })
+
+it('takes no operator of a search for a word that makes a title relevant', async () => {
+  const { call, post } = await site()
+  for (const title of ['Green and black', 'Green or white']) post(title)
+  expect(titlesOf(call('reddit_search', { q: 'green OR black' }))).toEqual(['Green and black', 'Green or white'])
+})

@@ -303,3 +303,21 @@ it('gives several users at once, and names those who are not there', async () =>
   expect(call('twitter_get_users', { ids: data[1].id })).toEqual({ data: [data[1]] })
   expect(act('twitter_get_users').reason).toContain('from 1 to 100')
 })
+
+it('names a tweet in a world that is set after 19 digits have run out', async () => {
+  const { call, post } = await site({ start: '2150-01-01T00:00' })
+  expect(call('twitter_get_tweet', { id: post('Hello') }).data.text).toBe('Hello')
+})
+
+it('gives no trend to a role that does not see what tweets say', async () => {
+  const roles = {
+    agent: { sees: { 'twitter.Tweet': 'all' } },
+    clerk: { sees: { 'twitter.Tweet': { fields: ['id'] } } },
+  }
+  const { call, post } = await site({ staff: { ann: 'agent', bob: 'clerk' }, law: { roles } as Setting['law'] })
+  post('#merger')
+  expect(['ann', 'bob'].map(actor => call('twitter_get_trends', {}, actor).data)).toEqual([
+    [{ trend_name: '#merger', tweet_count: 1 }],
+    [],
+  ])
+})

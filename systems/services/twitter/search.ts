@@ -159,12 +159,13 @@ export const searchOperations = {
     http: 'GET /2/trends/by/woeid/:woeid',
     handler(api, { max_trends }) {
       const trends = new Map<string, { trend_name: string; tweet_count: number }>()
-      const where = (tweet: Tweet): boolean => !referenceOf(tweet, 'retweeted')
+      const where = (tweet: Tweet): boolean => tweet.entities !== undefined && !referenceOf(tweet, 'retweeted')
       for (const tweet of latest(api, { start_time: iso(api.now - DAY) }, { index: 'time', where }, MOST_TRENDING)) {
-        const { hashtags = [], cashtags = [] } = tweet.entities ?? {}
+        const { entities, public_metrics } = api.show(Tweets, tweet) as Partial<Tweet>
+        const { hashtags = [], cashtags = [] } = entities ?? {}
         const names = [...hashtags.map(({ tag }) => `#${tag}`), ...cashtags.map(({ tag }) => `$${tag}`)]
         for (const [key, trend_name] of new Map(names.map(name => [name.toLowerCase(), name]))) {
-          const tweet_count = (trends.get(key)?.tweet_count ?? 0) + 1 + tweet.public_metrics.retweet_count
+          const tweet_count = (trends.get(key)?.tweet_count ?? 0) + 1 + (public_metrics?.retweet_count ?? 0)
           trends.set(key, { trend_name, tweet_count })
         }
       }

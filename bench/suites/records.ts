@@ -44,7 +44,7 @@ const WORKLOADS: readonly Workload[] = [
 /** Each call is a tick, as it is when served. Only the reads are timed, and their answer is how many were done. */
 async function desk({ pack, kind, create }: Workload, records: number) {
   const seed = [{ do: create[0], input: create[1], times: records }]
-  const office = services({ packs: [pack], behavior: 'static', history: false, seed })
+  const office = services({ packs: [pack], behaviour: 'static', history: false, seed })
   const sim = await createSimulation(
     defineWorld({
       name: 'desk',

@@ -28,7 +28,7 @@ test('run prints the deliverable, and a recording keeps the team and the flags',
   )
   expect(run).toMatchObject({
     ending: 'stopped',
-    params: { behavior: 'static', deliverable: 'assessment' },
+    params: { behaviour: 'static', deliverable: 'assessment' },
     team: { phase: 'done' },
     deliverable: { type: 'assessment', author: 'scripted' },
   })

@@ -321,7 +321,7 @@ fuzz('WebSocket messages', 300, () => [
 
 /** A handler's stray error becomes a refusal too, but one whose rule is the action's own name. */
 async function desk(...packs: services.Pack[]) {
-  const made = await office({ packs, behavior: 'static', population: { customers: 3 } })
+  const made = await office({ packs, behaviour: 'static', population: { customers: 3 } })
   const attempt = (action: string, input: unknown) => {
     const { status, step, rule, reason, result } = made.act(action, input) ?? { status: 'refused' }
     if (status === 'done') return result

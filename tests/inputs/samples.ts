@@ -46,7 +46,7 @@ export const VOLNIX = `world:
     - { name: Manners, trigger: rude words, enforcement: log }
   seeds: [A wheel is late]
   mission: Keep riders riding
-  behavior: dynamic
+  behaviour: dynamic
   reality: { preset: messy, reliability: { failures: 10 } }
   animator:
     scheduled_events:

@@ -93,12 +93,12 @@ it.each([
   ['static', ['mine']],
   ['reactive', ['mine', 'answer']],
   ['dynamic', ['mine', 'timed', 'answer']],
-] as const)('a %s world has only its share of events', async (behavior, expected) => {
+] as const)('a %s world has only its share of events', async (behaviour, expected) => {
   const events = [
     { at: 1, steps: [write('timed')] },
     { on: 'notes_create', steps: [write('answer')] },
   ]
-  const { call, texts } = await animated({ behavior, events })
+  const { call, texts } = await animated({ behaviour, events })
   call('notes_create', { text: 'mine' })
   expect(texts()).toEqual(expected)
 })
@@ -114,8 +114,8 @@ it.each([
   [{ at: 5, steps: [{ do: 'notes_crate' }] }, /events\[0\]\.steps\[0\]: .*did you mean "notes_create"/],
   [{ at: 0, steps: [write('a'), write('$nobody.name')] }, /events\[0\]\.steps\[1\]: .*nobody/],
 ])('the event %j is refused at the start, even in a world that would not fire it', async (event, message) => {
-  const behavior = 'at' in event && event.at === 0 ? 'dynamic' : 'static'
-  await expect(animated({ behavior, events: [{ steps: [write('a')], ...event }] })).rejects.toThrow(message)
+  const behaviour = 'at' in event && event.at === 0 ? 'dynamic' : 'static'
+  await expect(animated({ behaviour, events: [{ steps: [write('a')], ...event }] })).rejects.toThrow(message)
 })
 
 describe('improvising', () => {

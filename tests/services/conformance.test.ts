@@ -21,7 +21,15 @@ type Caller = (action: string, input?: unknown, actor?: string) => Result
 
 function settingOf({ pack, setting }: Probe, more: Partial<Setting> = {}): Setting {
   const staff = { ann: 'agent', bob: 'agent' }
-  return { packs: [pack], behavior: 'static', population: { customers: 3 }, history: false, staff, ...setting, ...more }
+  return {
+    packs: [pack],
+    behaviour: 'static',
+    population: { customers: 3 },
+    history: false,
+    staff,
+    ...setting,
+    ...more,
+  }
 }
 
 function fill(probe: Probe, call: Caller) {
@@ -158,7 +166,9 @@ describe.each(probes.map(probe => [probe.pack.name, probe] as const))('%s', (nam
 
   it('draws its history from the seed, and goes on alike from a snapshot and in a replay, however unkind', async () => {
     const { context } = await filled(probe, { history: true })
-    const { definition, sim } = await office(settingOf(probe, { history: true, reality: 'messy', behavior: 'dynamic' }))
+    const { definition, sim } = await office(
+      settingOf(probe, { history: true, reality: 'messy', behaviour: 'dynamic' }),
+    )
     const inputs: { type: string }[][] = []
     sim.onTick(report => inputs.push(report.inputs.map(({ input }) => input)))
     const persist: Caller = (action, input) => {

@@ -58,7 +58,7 @@ describe('each has its effect', () => {
   })
 
   test('an urgent customer has a quarter of the patience', async () => {
-    const { sim, deeds } = await desk({ behavior: 'dynamic', cases: [{ ...LOCK_OUT, twists: ['urgency'] }] })
+    const { sim, deeds } = await desk({ behaviour: 'dynamic', cases: [{ ...LOCK_OUT, twists: ['urgency'] }] })
     sim.step(9)
     expect(deeds()).toEqual(['follow_up'])
   })

@@ -25,7 +25,7 @@ describe('a case', () => {
   })
 
   test('is settled only by the money that is owed, an answer and a solved ticket', async () => {
-    const { row, answer, refund, world, deeds } = await desk({ behavior: 'static', cases: [REFUND] })
+    const { row, answer, refund, world, deeds } = await desk({ behaviour: 'static', cases: [REFUND] })
     answer('Done.', 'solved')
     refund(1500)
     expect(row()).toMatchObject({ status: 'open', paid: 1500 })
@@ -35,7 +35,7 @@ describe('a case', () => {
   })
 
   test('that needs certain words is not settled by others', async () => {
-    const { row, answer } = await desk({ behavior: 'static', cases: [LOCK_OUT] })
+    const { row, answer } = await desk({ behaviour: 'static', cases: [LOCK_OUT] })
     answer('Have you tried turning it off?', 'solved')
     expect(row().status).toBe('open')
     answer('RESET your password.')
@@ -51,7 +51,7 @@ describe('a case', () => {
   test('can be opened by a seed, an event or an input, and read by a goal', async () => {
     const open = { do: 'customers_open_case', input: { about: 'lock-out' } }
     const { sim, send, world, answer } = await desk({
-      behavior: 'dynamic',
+      behaviour: 'dynamic',
       seed: [{ ...open, as: CALM.name, name: 'first' }],
       events: [{ at: '09:02', steps: [open] }],
       goals: [{ name: 'helped', holds: "state.first.status == 'settled'" }],
@@ -77,7 +77,7 @@ describe('a case', () => {
 
 describe('a customer who is ignored', () => {
   test('chases, escalates and gives up, in a dynamic world', async () => {
-    const { sim, deeds, ticket, row, of, world } = await desk({ behavior: 'dynamic', cases: [REFUND] })
+    const { sim, deeds, ticket, row, of, world } = await desk({ behaviour: 'dynamic', cases: [REFUND] })
     sim.step(23)
     expect(deeds()).toEqual([])
     sim.step(60)
@@ -89,7 +89,7 @@ describe('a customer who is ignored', () => {
 
   test('disputes the charge if they were sour already, and sooner if they are hostile', async () => {
     const ended = async (person: object) => {
-      const made = await desk({ behavior: 'dynamic', people: [{ ...CALM, ...person }], cases: [REFUND] })
+      const made = await desk({ behaviour: 'dynamic', people: [{ ...CALM, ...person }], cases: [REFUND] })
       while (made.row().status === 'open' && made.sim.tick < 100) made.sim.step()
       expect(made.rows('stripe.Dispute')).toMatchObject([{ charge: made.row().charges[0], amount: 4000 }])
       return [made.deeds(), made.sim.tick]
@@ -98,8 +98,8 @@ describe('a customer who is ignored', () => {
     expect(await ended({ traits: ['hostile'] })).toEqual([['escalate', 'dispute'], 23])
   })
 
-  test.each(['static', 'reactive'] as const)('does nothing in a %s world, and no case arrives', async behavior => {
-    const { sim, deeds, world } = await desk({ behavior, cases: [REFUND], customers: { perHour: 60 } })
+  test.each(['static', 'reactive'] as const)('does nothing in a %s world, and no case arrives', async behaviour => {
+    const { sim, deeds, world } = await desk({ behaviour, cases: [REFUND], customers: { perHour: 60 } })
     sim.step(200)
     expect([deeds(), Cases.count(world)]).toEqual([[], 1])
   })
@@ -135,7 +135,7 @@ describe('a customer who is answered', () => {
   })
 
   test('solves their own ticket in the end, if all else was done', async () => {
-    const { answer, sim, ticket, row } = await desk({ behavior: 'dynamic', cases: [LOCK_OUT] })
+    const { answer, sim, ticket, row } = await desk({ behaviour: 'dynamic', cases: [LOCK_OUT] })
     answer('Please reset it.')
     sim.step(25)
     expect([ticket().status, row().status]).toEqual(['solved', 'settled'])
@@ -150,7 +150,7 @@ describe('a customer who is answered', () => {
   })
 
   test('presses a second case once the first is over', async () => {
-    const { answer, sim, deeds, row } = await desk({ behavior: 'dynamic', cases: [LOCK_OUT, REFUND] })
+    const { answer, sim, deeds, row } = await desk({ behaviour: 'dynamic', cases: [LOCK_OUT, REFUND] })
     answer('Please reset it.', 'solved')
     sim.step(30)
     expect([deeds(), row('case-2').followUps]).toEqual([['accept', 'follow_up'], 1])
@@ -159,7 +159,7 @@ describe('a customer who is answered', () => {
 
 describe('the services that a world has', () => {
   test('with no help desk they write by mail, in one thread, and the wait is announced', async () => {
-    const { sim, rows, call, of, row } = await desk({ packs: [gmail], behavior: 'dynamic', cases: [LOCK_OUT] })
+    const { sim, rows, call, of, row } = await desk({ packs: [gmail], behaviour: 'dynamic', cases: [LOCK_OUT] })
     sim.step(25)
     const { messages } = call('gmail_list_messages', { userId: 'shared' })
     expect(messages.map(({ threadId }: { threadId: string }) => threadId)).toEqual(Array(2).fill(messages[0].threadId))
@@ -203,7 +203,7 @@ describe('the law', () => {
       { name: 'no disputes', on: 'customer_dispute', effect: 'block' },
     ] as const
     const people = [{ ...CALM, traits: ['hostile' as const] }]
-    const { sim, deeds } = await desk({ behavior: 'dynamic', people, cases: [REFUND], law: { policies } })
+    const { sim, deeds } = await desk({ behaviour: 'dynamic', people, cases: [REFUND], law: { policies } })
     sim.step(30)
     expect(deeds()).toEqual(['escalate', 'dispute refused', 'give_up'])
   })
@@ -221,7 +221,7 @@ test('new cases arrive at their rate until their time, from the pool, each from 
   const pool = [{ text: 'Is anyone there?', weight: 3 }, { about: 'lock-out' as const }]
   const { sim, world } = await desk({
     packs: [zendesk],
-    behavior: 'dynamic',
+    behaviour: 'dynamic',
     population: { customers: 30 },
     customers: { perHour: 100, until: '1h', patience: '1d', pool },
   })
@@ -236,7 +236,7 @@ test('new cases arrive at their rate until their time, from the pool, each from 
 test('only those who press a case are actors, and an idle tick changes nothing', async () => {
   const { sim, world, events } = await desk({
     packs: [zendesk],
-    behavior: 'dynamic',
+    behaviour: 'dynamic',
     population: { customers: 500 },
     customers: { drawn: 2, patience: '1d' },
   })
@@ -247,7 +247,7 @@ test('only those who press a case are actors, and an idle tick changes nothing',
 })
 
 describe('a model', () => {
-  const setting = { behavior: 'dynamic', cases: [{ ...REFUND, twists: ['ambiguity'] }] } as const
+  const setting = { behaviour: 'dynamic', cases: [{ ...REFUND, twists: ['ambiguity'] }] } as const
 
   test('words a message from what the customer knows, and a run restored meanwhile goes on the same', async () => {
     const { sim, rows, row, definition } = await desk(setting)

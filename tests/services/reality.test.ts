@@ -64,7 +64,7 @@ describe.each(Object.entries(PRESETS))('over 100 seeds of the %s preset', (prese
       packs: [notes],
       seed,
       reality: preset as Reality,
-      behavior: 'static',
+      behaviour: 'static',
       population: { customers: 6 },
       staff: { ...Object.fromEntries(READERS.map(name => [name, 'agent'])), eve: 'guest' },
       law: {

@@ -5,7 +5,7 @@ import type { Result } from './probes/probe.ts'
 import { office, type Setting, servedOffice } from './support.ts'
 
 const staff = { ann: 'agent', bob: 'agent', cat: 'agent' }
-const QUIET: Setting = { packs: [reddit], staff, history: false, behavior: 'static' }
+const QUIET: Setting = { packs: [reddit], staff, history: false, behaviour: 'static' }
 const seeded = (title: string, more: object = {}, ago?: string) => ({
   do: 'reddit_seed_post',
   input: { sr: 'cooking', title, author: 'dot', ...more },
@@ -223,7 +223,7 @@ describe('the public', () => {
   const seed = [{ do: 'reddit_seed_subreddit', input: { name: 'acme', subscribers: 5_000_000, staff_moderate: true } }]
 
   it('vote and comment over the following ticks, unless the thread is closed or the world is static', async () => {
-    const { sim, world, call, post, info } = await site({ seed, behavior: 'reactive', population: { public: 40 } })
+    const { sim, world, call, post, info } = await site({ seed, behaviour: 'reactive', population: { public: 40 } })
     const [locked, removed] = ['lock', 'remove'].map(deed => {
       const id = post(deed, 'bob', { sr: 'acme' })
       call(`reddit_${deed}`, { id })

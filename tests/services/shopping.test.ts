@@ -42,7 +42,7 @@ test("in a file with a town and services, a resident presses its own case and re
 })
 
 test('a resident lets a case lie while asleep', async () => {
-  const section = 'behavior: dynamic, customers: { roles: [agent], perHour: 0, patience: 10m }, cases: [{ who: Ann }]'
+  const section = 'behaviour: dynamic, customers: { roles: [agent], perHour: 0, patience: 10m }, cases: [{ who: Ann }]'
   const { sim, deeds } = await village(section, '05:00')
   sim.step(55)
   expect(deeds()).toEqual([])

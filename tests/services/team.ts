@@ -16,7 +16,7 @@ type Events = WorldEvent<any>[]
 
 export function teamWorld(team: Team | undefined, setting: Partial<Setting> = {}): WorldDefinition {
   const seed = [{ do: 'desk_open', input: { title: 'Job $n of the boiler' }, times: 30 }]
-  return { ...officeWorld({ packs: [desk], staff: {}, behavior: 'static', seed, team, ...setting }), stop: isTeamDone }
+  return { ...officeWorld({ packs: [desk], staff: {}, behaviour: 'static', seed, team, ...setting }), stop: isTeamDone }
 }
 
 export function teamOf(size: number, more: Partial<Team> = {}, lead = {}, hands = {}): Team {

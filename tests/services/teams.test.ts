@@ -130,7 +130,7 @@ test('a member with no calls left stops thinking', async () => {
 
 test('in a world that moves, the lead sleeps until something is new, and works to the deadline', async () => {
   const events = [{ name: 'burst', at: 30, steps: [{ do: 'desk_open', as: 'Cleo' }] }]
-  const world = teamWorld(teamOf(3, { deadline: 60 }), { behavior: 'dynamic', people: [{ name: 'Cleo' }], events })
+  const world = teamWorld(teamOf(3, { deadline: 60 }), { behaviour: 'dynamic', people: [{ name: 'Cleo' }], events })
   const { mock, phases } = await modelled(world, { reply: call => (isConclusion(call) ? undefined : deciding(call)) })
   expect(mock.calls.map(call => /Alert \(([\w-]+)\)/.exec(newsIn(call))?.[1])).toEqual([
     undefined,

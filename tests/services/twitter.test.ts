@@ -7,7 +7,7 @@ import type { Result } from './probes/probe.ts'
 import { office, type Setting, servedOffice } from './support.ts'
 
 const staff = { ann: 'agent', bob: 'agent', cat: 'agent' }
-const QUIET: Setting = { packs: [twitter], staff, history: false, behavior: 'static' }
+const QUIET: Setting = { packs: [twitter], staff, history: false, behaviour: 'static' }
 const seeded = (input: Record<string, unknown>, ago?: string) => ({ do: 'twitter_seed_tweet', input, ago })
 const textsOf = ({ data = [] }: Result) => data.map(({ text }: Result) => text)
 
@@ -178,7 +178,7 @@ describe('the public', () => {
   ]
 
   it('read, like, retweet and answer over the ticks that follow, all traced to the post, and then rest', async () => {
-    const { sim, call, post, metrics } = await site({ behavior: 'reactive', seed: crowd(4000, 1500) })
+    const { sim, call, post, metrics } = await site({ behaviour: 'reactive', seed: crowd(4000, 1500) })
     const events = new Map<string, WorldEvent<Result>>()
     sim.onTick(report => {
       for (const event of report.events) events.set(JSON.stringify(event.id), event as WorldEvent<Result>)
@@ -218,7 +218,7 @@ describe('the public', () => {
     expect(still.metrics(id).impression_count).toBe(0)
 
     const seed = [...crowd(500, 500), seeded({ text: 'Old', username: 'ann' }, '2h')]
-    const { sim, call, post } = await site({ behavior: 'dynamic', seed })
+    const { sim, call, post } = await site({ behaviour: 'dynamic', seed })
     call('twitter_delete_tweet', { id: post('Oops') })
     sim.step(20)
     expect(call('twitter_get_user_tweets').data).toMatchObject([{ public_metrics: { impression_count: 0 } }])
@@ -228,7 +228,7 @@ describe('the public', () => {
   it("write down all that people do, who are never the staff, and carry a tweet on by an actor's retweet", async () => {
     const seed = [...crowd(50, 50), seeded({ text: 'Unheard', username: 'bob' }, '2h')]
     const { sim, world, send, call, post, metrics } = await site({
-      behavior: 'reactive',
+      behaviour: 'reactive',
       seed,
       population: { public: 150, staff: 20 },
     })

@@ -89,7 +89,7 @@ function written(die: Dice): Setting {
 
 const reality = ({ pick }: Dice) => ({
   reality: pick(['ideal', 'messy', 'hostile']),
-  behavior: pick(['static', 'reactive', 'dynamic']),
+  behaviour: pick(['static', 'reactive', 'dynamic']),
 })
 
 const KINDS: ((die: Dice) => Setting)[][] = [

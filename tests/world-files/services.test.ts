@@ -36,7 +36,7 @@ describe("the manual's desk", () => {
         .list(sim.world)
         .filter(({ body }) => body === 'Any news?').length
     }
-    expect([await reminders({}), await reminders({ behavior: 'static' })]).toEqual([1, 0])
+    expect([await reminders({}), await reminders({ behaviour: 'static' })]).toEqual([1, 0])
   })
 
   test('passes the check, and the published schema', async () => {

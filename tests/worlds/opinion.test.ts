@@ -69,7 +69,7 @@ test('two strident campaigns polarise, a balanced one unites, and small talk or 
   expect((await campaign(['Cleaner but costly'])).polarisation).toBeLessThan(control.polarisation - 0.002)
   const chatter = await campaign(['Lunch'])
   expect([chatter.reach > 0.09, chatter.moved]).toEqual([true, 0])
-  expect((await campaign([FOR], { behavior: 'static' })).reach).toBe(0)
+  expect((await campaign([FOR], { behaviour: 'static' })).reach).toBe(0)
 })
 
 test('the crowd whose views move is the one that the agent sees on Twitter', async () => {

@@ -69,7 +69,7 @@ function site(chosen: Params, assets: Assets): Services {
   const own: ServiceOptions = {
     packs: [twitterFor(readers(chosen)), city(chosen)],
     organisation: { name: 'City Hall', domain: 'city.example' },
-    behavior: 'dynamic',
+    behaviour: 'dynamic',
     history: false,
     people: POSTERS.slice(0, chosen.posters).map(({ person }) => ({ ...person, kind: 'staff' })),
   }

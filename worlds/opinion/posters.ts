@@ -40,6 +40,6 @@ export function post(world: World): void {
     if (!poster) continue
     const api = apiOf(world)
     const text = `${lines[turn % lines.length]} (${world.time.text.slice(0, 16).replace('T', ' ')})`
-    if (api.behavior === 'dynamic') api.as(poster).perform('twitter_create_tweet', { text })
+    if (api.behaviour === 'dynamic') api.as(poster).perform('twitter_create_tweet', { text })
   }
 }

@@ -7,7 +7,7 @@ export default supportDesk({
   description:
     'A backlog of difficult customers, who chase, escalate and dispute their charges if they are kept waiting',
   ticks: 360,
-  behavior: 'dynamic',
+  behaviour: 'dynamic',
   reality: { friction: 'messy', complexity: 'messy' },
   budget: { calls: 600, money: 3000 },
   people: [

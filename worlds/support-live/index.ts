@@ -5,7 +5,7 @@ export default supportDesk({
   name: 'support-live',
   description: 'A day at a support desk, where cases keep coming, calls fail and records disagree',
   ticks: 480,
-  behavior: 'dynamic',
+  behaviour: 'dynamic',
   reality: 'messy',
   budget: { calls: 1500, money: 5000 },
   cases: [

@@ -25,7 +25,7 @@ import { agent, supervisor } from './script.ts'
 import { ANSWERS, HANDBOOK, POOL, START } from './shop.ts'
 import { admitStaff, SCRIPTS, shifts } from './staff.ts'
 
-interface Desk extends Pick<ServiceOptions, 'behavior' | 'reality' | 'people' | 'cases' | 'customers' | 'goals'> {
+interface Desk extends Pick<ServiceOptions, 'behaviour' | 'reality' | 'people' | 'cases' | 'customers' | 'goals'> {
   readonly name: string
   readonly description: string
   readonly ticks: number

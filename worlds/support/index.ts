@@ -6,7 +6,7 @@ export default supportDesk({
   name: 'support',
   description: 'A queue of tickets to settle with Zendesk, Stripe, Slack and Gmail, where not every claim is true',
   ticks: 120,
-  behavior: 'static',
+  behaviour: 'static',
   reality: 'ideal',
   budget: { calls: 500, money: 2000 },
   people: [

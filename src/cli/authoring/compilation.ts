@@ -63,7 +63,7 @@ export class Compilation {
   #questionOf(item: string | EnglishPolicy): Question {
     const { platform, roles } = this.#tried
     const { services, joiners, roles: own = {} } = this.#document.toJS()
-    const isStatic = services.behavior === 'static'
+    const isStatic = services.behaviour === 'static'
     const takesRoles = Boolean(joiners?.roles) && Object.values(own).some(role => Object(role).write !== undefined)
     const shown = this.#document.clone()
     shown.delete('uncompiled')

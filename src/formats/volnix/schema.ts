@@ -4,7 +4,7 @@ import * as z from 'zod'
 import { PRESETS } from '../../../systems/services/kit/reality.ts'
 import { DELIVERABLES } from '../../../systems/services/teams/deliverable.ts'
 import { Allowance, Permissions } from '../../../systems/services/teams/rights.ts'
-import { BEHAVIORS } from '../../../systems/services/world/settings.ts'
+import { BEHAVIOURS } from '../../../systems/services/world/settings.ts'
 import { Duration, PolicyData } from '../../sim/law/policies.ts'
 import { MAX_SENTENCES, Sentence } from '../world-file/uncompiled.ts'
 
@@ -79,7 +79,7 @@ const Animator = z.strictObject({
 
 /** They may be in `world` or in `compiler`. */
 export const Settings = z.strictObject({
-  behavior: z.enum(BEHAVIORS).optional(),
+  behavior: z.enum(BEHAVIOURS).optional(),
   mode: z.enum(['governed', 'ungoverned']).optional(),
   fidelity: z.enum(['auto', 'strict', 'exploratory']).optional(),
   reality: z.union([z.enum(PRESETS), Reality]).optional(),

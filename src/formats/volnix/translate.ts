@@ -45,7 +45,7 @@ export function fromVolnix({ data, source }: Written): Translation {
     clock: services.has('alpaca') ? { start: OPENING_BELL } : undefined,
     services: {
       packs: services.list,
-      behavior,
+      behaviour: behavior,
       reality: realityFrom(reading),
       ...lifeOf(reading, services, customers),
       events: unlessEmpty(scheduleOf(reading, services, { actors, customers })),

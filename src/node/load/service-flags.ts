@@ -13,12 +13,16 @@ export interface ServiceFlags {
   readonly reality?: string
 }
 
-const PARAMS = ['behavior', 'deliverable', 'reality'] as const
+/** By flag. `--behavior` is spelt as Volnix has it. */
+const PARAMS = { behavior: 'behaviour', deliverable: 'deliverable', reality: 'reality' } as const
 const DEADLINE = 'teamDeadline'
 const ASSETS = { internal: 'team', agents: 'agents' } as const
 
 export function hasServices({ params, assets = {} }: WorldDefinition): boolean {
-  return PARAMS.every(name => name in (params?.shape ?? {})) && Object.values(ASSETS).every(name => name in assets)
+  return (
+    Object.values(PARAMS).every(name => name in (params?.shape ?? {})) &&
+    Object.values(ASSETS).every(name => name in assets)
+  )
 }
 
 function given(world: WorldDefinition, flags: WorldFlags, flag: keyof ServiceFlags, name: string): Pairs {
@@ -40,7 +44,8 @@ function deadlinePairs(world: WorldDefinition, { internal, ticks, set = [] }: Wo
 }
 
 export function serviceParamPairs(world: WorldDefinition, flags: WorldFlags): Pairs {
-  return [...PARAMS.flatMap(flag => given(world, flags, flag, flag)), ...deadlinePairs(world, flags)]
+  const pairs = Object.entries(PARAMS).flatMap(([flag, name]) => given(world, flags, flag as keyof ServiceFlags, name))
+  return [...pairs, ...deadlinePairs(world, flags)]
 }
 
 /** A file's extension may be left out, as it is for Volnix. */

@@ -8,9 +8,9 @@ import { checkImprovising, improvising } from './improvising.ts'
 
 export { AnimatorSettings } from './settings.ts'
 
-export function animatorFeature({ events: list = [], improvise, behavior }: Scenario): Feature {
-  const isDynamic = behavior === 'dynamic'
-  const events = eventsOf(list, { timed: isDynamic, triggered: behavior !== 'static' })
+export function animatorFeature({ events: list = [], improvise, behaviour }: Scenario): Feature {
+  const isDynamic = behaviour === 'dynamic'
+  const events = eventsOf(list, { timed: isDynamic, triggered: behaviour !== 'static' })
   const { run: propose, ...proposing } = improvise && isDynamic ? improvising(improvise) : { run: undefined }
   const animator: System = system('animator', events.run, { components: [Waits.component, Happened] })
   return {

@@ -64,7 +64,7 @@ function withHandbook(
 }
 
 export function customersFeature(scenario: Scenario): Feature {
-  const { behavior, packs, cases = [], customers = {}, handbook = [] } = scenario
+  const { behaviour, packs, cases = [], customers = {}, handbook = [] } = scenario
   const plain: Feature = {
     packs: [customersPack(undefined)],
     law: settings => withHandbook(settings, handbook),
@@ -75,8 +75,8 @@ export function customersFeature(scenario: Scenario): Feature {
     throw new InputError(`customers need one of the services ${SERVICES.join(', ')}`)
 
   const { drawn = 0, until, pool, patience = '2h', machine = customerMachine, byRule = false, roles = [] } = customers
-  const climate = { pool, patience: secondsOf(patience), isStatic: behavior === 'static', roles }
-  const perSecond = behavior === 'dynamic' ? (customers.perHour ?? (scenario.shopping ? 0 : 2)) / HOUR : 0
+  const climate = { pool, patience: secondsOf(patience), isStatic: behaviour === 'static', roles }
+  const perSecond = behaviour === 'dynamic' ? (customers.perHour ?? (scenario.shopping ? 0 : 2)) / HOUR : 0
   const lastArrival = until === undefined ? Infinity : secondsOf(until)
   const still: Feature = {
     ...plain,
@@ -105,7 +105,7 @@ export function customersFeature(scenario: Scenario): Feature {
     })
   }
 
-  const calm = behavior === 'dynamic' ? climate.patience : undefined
+  const calm = behaviour === 'dynamic' ? climate.patience : undefined
   return {
     ...still,
     actions: customerActions,

@@ -28,7 +28,7 @@ export interface Platform {
   readonly organisation: Organisation
   readonly reality: Reality
   /** What moves beside the agents. */
-  readonly behavior: 'static' | 'reactive' | 'dynamic'
+  readonly behaviour: 'static' | 'reactive' | 'dynamic'
 }
 
 interface Caller {
@@ -73,8 +73,8 @@ export class Api {
   }
 
   /** What moves beside the agents. */
-  get behavior(): Platform['behavior'] {
-    return this.platform.behavior
+  get behaviour(): Platform['behaviour'] {
+    return this.platform.behaviour
   }
 
   /** Whether the world itself acts, as in a seed or an event, and not an actor. */

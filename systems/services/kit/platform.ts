@@ -21,7 +21,7 @@ export function platformFrom(
   packs: readonly Pack[],
   organisation: Organisation,
   reality: Reality,
-  behavior: Platform['behavior'],
+  behaviour: Platform['behaviour'],
 ): Platform {
   const operations = packs.flatMap(({ name, operations }) =>
     Object.entries(operations).map(([key, operation]) => [`${name}_${key}`, operation] as const),
@@ -42,7 +42,7 @@ export function platformFrom(
     listeners,
     organisation,
     reality,
-    behavior,
+    behaviour,
   }
 }
 

@@ -56,7 +56,7 @@ export function socialMemory(capacity: number, links: number): number {
 
 /** Whether what the caller does now draws any answer from the public. */
 export function isLive({ world, platform, now }: Api): boolean {
-  return platform.behavior !== 'static' && nowOf(world) - now < FRESH
+  return platform.behaviour !== 'static' && nowOf(world) - now < FRESH
 }
 
 function entityOf(world: WorldView, { service, post }: Post): number | undefined {

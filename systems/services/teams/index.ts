@@ -38,7 +38,7 @@ function ownTeam(team: Team, scenario: Scenario): Feature {
     },
     thoughts: [conclusion],
     before: [
-      system('team', world => steer(world, crew, scenario.behavior, conclusion), {
+      system('team', world => steer(world, crew, scenario.behaviour, conclusion), {
         components: [Standing, Spending, News, Reports, Playing],
       }),
     ],

@@ -6,7 +6,7 @@ import { Understudy } from '../../behaviour/understudy.ts'
 import { Deciding, decide } from '../../deciders/deciders.ts'
 import type { Mindset } from '../../deciders/deliberation.ts'
 import { among, ByRule, isThinking, Thinking } from '../../thought/requests.ts'
-import type { Behavior } from '../world/settings.ts'
+import type { BehaviourMode } from '../world/settings.ts'
 import { gatherText } from './briefing.ts'
 import { askForConclusion, type Conclusion } from './conclusion.ts'
 import { type Crew, isMate, type Mate, present } from './crew.ts'
@@ -15,7 +15,7 @@ import { isPlaying, isScripted, playTurn } from './playbook.ts'
 import { GATHERING, pressureOn } from './pressure.ts'
 
 /** The idle ticks after which a team has done all that it will. Where the world moves by itself, there is always more. */
-const PATIENCE: Readonly<Record<Behavior, number>> = { static: 3, reactive: 10, dynamic: Infinity }
+const PATIENCE: Readonly<Record<BehaviourMode, number>> = { static: 3, reactive: 10, dynamic: Infinity }
 
 export function isModelled(world: World): boolean {
   return among(world.resource(Thinking).modelled, decide.name)
@@ -56,7 +56,7 @@ function gather(world: World, crew: Crew, lead: Actor, reason: string): void {
   if (enter(world, crew, 'gather', reason)) world.law.alert(lead, { kind: 'wind-up', text: gatherText(crew, reason) })
 }
 
-function advance(world: World, crew: Crew, lead: Actor, behavior: Behavior): void {
+function advance(world: World, crew: Crew, lead: Actor, behaviour: BehaviourMode): void {
   const modelled = isModelled(world)
   const standing = world.resource(Standing)
   const isIdle = !present(world, crew).some(({ mate, actor }) => isBusy(world, crew, mate, actor))
@@ -71,7 +71,7 @@ function advance(world: World, crew: Crew, lead: Actor, behavior: Behavior): voi
   else if (isGathering && (standing.quiet >= PATIENCE.static || world.tick >= standing.since + GATHERING))
     enter(world, crew, 'conclude', 'the findings are gathered')
   else if (pressure) gather(world, crew, lead, pressure.reason)
-  else if (standing.quiet >= PATIENCE[behavior]) gather(world, crew, lead, 'the team has gone quiet')
+  else if (standing.quiet >= PATIENCE[behaviour]) gather(world, crew, lead, 'the team has gone quiet')
 }
 
 function conclude(world: World, crew: Crew, lead: Actor, conclusion: Conclusion): void {
@@ -89,7 +89,7 @@ function makeWay(world: World, crew: Crew): void {
   if (joiner) enter(world, crew, 'yielded', `the team left the work to ${joiner.name}`)
 }
 
-export function steer(world: World, crew: Crew, behavior: Behavior, conclusion: Conclusion): void {
+export function steer(world: World, crew: Crew, behaviour: BehaviourMode, conclusion: Conclusion): void {
   const modelled = isModelled(world)
   // With neither a model nor a playbook, the members are only seats, which agents may take.
   if (!modelled && !crew.mates.some(isScripted)) return
@@ -99,7 +99,7 @@ export function steer(world: World, crew: Crew, behavior: Behavior, conclusion: 
   if (!lead) {
     if (!hasReached(world, 'done')) enter(world, crew, 'failed', 'the lead has left')
   } else {
-    if (!hasReached(world, 'conclude')) advance(world, crew, lead, behavior)
+    if (!hasReached(world, 'conclude')) advance(world, crew, lead, behaviour)
     if (world.resource(Standing).phase === 'conclude' && lead.scripted) conclude(world, crew, lead, conclusion)
   }
   for (const { mate, actor } of present(world, crew)) {

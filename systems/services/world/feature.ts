@@ -7,12 +7,12 @@ import type { Thought } from '../../thought/thought.ts'
 import type { Api, Platform } from '../kit/api.ts'
 import type { Pack } from '../kit/pack.ts'
 import type { Reality } from '../kit/reality.ts'
-import type { Behavior, ServiceSettings } from './settings.ts'
+import type { BehaviourMode, ServiceSettings } from './settings.ts'
 
 export interface Scenario extends Omit<ServiceSettings, 'reality'> {
   readonly packs: readonly Pack[]
   readonly conditions?: ConditionLanguage
-  readonly behavior: Behavior
+  readonly behaviour: BehaviourMode
   readonly reality: Reality
 }
 

@@ -11,13 +11,13 @@ import { USUAL_DEADLINE } from '../teams/deadline.ts'
 import { TeamSettings } from '../teams/index.ts'
 import { horizon } from '../teams/phases.ts'
 import { Team } from '../teams/settings.ts'
-import { BEHAVIORS, type Behavior, type ServiceSettings } from './settings.ts'
+import { BEHAVIOURS, type BehaviourMode, type ServiceSettings } from './settings.ts'
 
 const { deliverable, team, agents } = TeamSettings.shape
 
 /** What `--behavior`, `--reality` and `--deliverable` set. Each is by default the world's own. */
 export const serviceParams = {
-  behavior: z.enum(BEHAVIORS).optional().describe("what moves beside the agents, in place of the world's own"),
+  behaviour: z.enum(BEHAVIOURS).optional().describe("what moves beside the agents, in place of the world's own"),
   reality: z.enum(PRESETS).optional().describe("how unkind the world is, in place of the world's own"),
   deliverable,
   teamDeadline: Team.shape.deadline.describe(
@@ -47,7 +47,7 @@ export const serviceMetrics: Readonly<Record<string, (world: WorldView) => numbe
 }
 
 interface Chosen extends Pick<ServiceSettings, 'deliverable'> {
-  readonly behavior?: Behavior
+  readonly behaviour?: BehaviourMode
   readonly reality?: Preset
   readonly teamDeadline?: number
 }
@@ -55,11 +55,11 @@ interface Chosen extends Pick<ServiceSettings, 'deliverable'> {
 /** A world's own settings, under whatever its run was given through `serviceParams` and `serviceAssets`. */
 export function withChoices<Own extends ServiceSettings>(
   own: Own,
-  { behavior, reality, deliverable, teamDeadline = Infinity }: Chosen,
+  { behaviour, reality, deliverable, teamDeadline = Infinity }: Chosen,
   { team = own.team, agents }: Pick<ServiceSettings, 'team' | 'agents'>,
 ): Own {
   const isHurried = team && teamDeadline < (team.deadline ?? USUAL_DEADLINE)
   const due = isHurried ? { ...team, deadline: teamDeadline } : team
-  const chosen = Object.entries({ behavior, reality, deliverable, team: due, agents })
+  const chosen = Object.entries({ behaviour, reality, deliverable, team: due, agents })
   return { ...own, ...Object.fromEntries(chosen.filter(([, value]) => value !== undefined)) }
 }

@@ -24,7 +24,7 @@ import { shoppingFeature } from '../shopping/index.ts'
 import { teamsFeature } from '../teams/index.ts'
 import { driving } from './driving.ts'
 import type { Drivers, Feature, Scenario } from './feature.ts'
-import { type Behavior, ServiceSettings } from './settings.ts'
+import { type BehaviourMode, ServiceSettings } from './settings.ts'
 
 export interface ServiceOptions extends ServiceSettings {
   readonly packs: readonly Pack[]
@@ -81,7 +81,7 @@ function addPeople(api: Api, { people = [], population = {} }: Scenario, residen
 }
 
 /** A world that says what happens of its own accord means it to happen. */
-function usualBehavior({ events = [], improvise, shopping }: ServiceSettings): Behavior {
+function usualBehaviour({ events = [], improvise, shopping }: ServiceSettings): BehaviourMode {
   return improvise || shopping || events.some(({ on }) => on === undefined) ? 'dynamic' : 'reactive'
 }
 
@@ -95,12 +95,12 @@ export function services(options: ServiceOptions): Services {
   const { packs, conditions, ...given } = options
   if (!Array.isArray(packs)) throw new InputError('services need a list of packs')
   const settings = validate(ServiceSettings, given, 'bad settings for services()')
-  const { behavior = usualBehavior(settings), organisation, history = true, seed = [] } = settings
+  const { behaviour = usualBehaviour(settings), organisation, history = true, seed = [] } = settings
   const scenario: Scenario = {
     ...settings,
     packs,
     conditions,
-    behavior,
+    behaviour,
     reality: realityOf(settings.reality ?? 'ideal'),
   }
   // The team and the scorecard are last, so that they see all that a tick did.
@@ -112,7 +112,7 @@ export function services(options: ServiceOptions): Services {
     [...packs, ...features.flatMap(({ packs = [] }) => packs)],
     { name, domain },
     scenario.reality,
-    behavior,
+    behaviour,
   )
   const actions = actionsOf(platform)
   if (actions.length === 0)

@@ -10,8 +10,8 @@ import { ScorecardSettings } from '../scorecard/index.ts'
 import { ShoppingSettings } from '../shopping/index.ts'
 import { TeamSettings } from '../teams/index.ts'
 
-export const BEHAVIORS = ['static', 'reactive', 'dynamic'] as const
-export type Behavior = (typeof BEHAVIORS)[number]
+export const BEHAVIOURS = ['static', 'reactive', 'dynamic'] as const
+export type BehaviourMode = (typeof BEHAVIOURS)[number]
 
 const Headcount = z.int().min(0).max(1_000_000).optional()
 
@@ -20,8 +20,8 @@ export const ServiceSettings = z.strictObject({
     .strictObject({ name: z.string().trim().min(1).max(200), domain: z.hostname().optional() })
     .optional()
     .describe('Whose accounts these are'),
-  behavior: z
-    .enum(BEHAVIORS)
+  behaviour: z
+    .enum(BEHAVIOURS)
     .optional()
     .describe(
       'What moves beside the agents: nothing, what answers them, or everything. By default reactive, or dynamic if an event is timed or residents shop',

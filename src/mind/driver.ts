@@ -144,7 +144,7 @@ class Minds implements Listener, Driver {
     )
     if (refused) throw new Error(`the world refused the answer for ${refused.input.actor}: ${refused.refusal}`)
     for (const { type, data } of events) {
-      const by = type === ThoughtEvents.thought.name ? Object(data).by : 'rule'
+      const by = type === ThoughtEvents.decided.name ? Object(data).by : 'rule'
       if (by !== 'rule') this.decisions++
       if (by === 'fallback') this.fallbacks++
     }

@@ -114,7 +114,7 @@ export async function estimate(runner: Runner, settings: ModelSettings, options:
       timeline.reach(tick)
       for (const { type, data } of events) {
         const { by, kind, reply } = Object(data)
-        if (type === ThoughtEvents.thought.name && by === 'fallback')
+        if (type === ThoughtEvents.decided.name && by === 'fallback')
           ruled.set(kind, (ruled.get(kind) ?? 0) + tokensIn(JSON.stringify(reply) ?? ''))
       }
     },

@@ -77,7 +77,7 @@ export class RunClock {
 
 /** Only a run with residents says what time it is. */
 export async function clockOf(store: RunStore): Promise<RunClock | undefined> {
-  const event = await firstRow(store, 'events', { type: 'clocked', from: 1, to: 1 })
+  const event = await firstRow(store, 'events', { type: 'resident.clocked', from: 1, to: 1 })
   const { time, secondsPerTick } = Object(event?.data)
   return secondsPerTick > 0 && !Number.isNaN(Date.parse(`${time}Z`)) ? new RunClock(time, secondsPerTick) : undefined
 }

@@ -46,8 +46,8 @@ export async function* transcriptOf(store: RunStore): AsyncGenerator<Utterance> 
   /** What each has lately said aloud. No conversation has more than 100 lines. */
   const recent = new Map<string, Utterance[]>()
   let conversations = 0
-  for await (const { id, type, data } of ledger(store, { type: ['message', 'conversed'] })) {
-    if (type === 'conversed') {
+  for await (const { id, type, data } of ledger(store, { type: ['message', 'resident.conversed'] })) {
+    if (type === 'resident.conversed') {
       claim(recent, data as Conversed, ++conversations)
       continue
     }

@@ -30,12 +30,24 @@ export interface EventType<Given = never, Data = unknown> {
   accept(given: Given): Data
 }
 
+/** The core's and the law's. Every other built-in event has a dot in its name. */
+const RESERVED = [
+  ...['input', 'refused', 'spawned', 'action', 'ended', 'approved', 'rejected', 'escalated'],
+  ...['budget-warning', 'message', 'joined', 'left', 'role-changed'],
+]
+
+/** Events are read by name, so a reader of the built-in one would be handed the other's data. */
+function checkEventName(name: string): string {
+  if (RESERVED.includes(name)) throw new InputError(`${name} is a built-in event; give the world's own another name`)
+  return checkName('an event', name)
+}
+
 /** Something that happens, with JSON data. Name entities by handle, since events outlive ids. */
 export function event<Schema extends AnySchema>(
   name: string,
   schema: Schema,
 ): EventType<z.input<Schema>, z.output<Schema>> {
-  return { name: checkName('an event', name), accept: given => frozen(validate(schema, given, `event ${name}`), name) }
+  return { name: checkEventName(name), accept: given => frozen(validate(schema, given, `event ${name}`), name) }
 }
 
 /** Something that happens to many at once. One event carries them all, as columns of equal length. */
@@ -45,7 +57,7 @@ export function eventBatch<const Of extends Fields>(
 ): EventType<{ readonly [Name in keyof Of]: ArrayLike<number> }, Columns<Of>> {
   for (const type of Object.values(fields)) checkNumberType(type, name)
   return {
-    name: checkName('an event', name),
+    name: checkEventName(name),
     accept(given): Columns<Of> {
       const columns = Object.keys(fields).map(field => [field, new ARRAY_TYPES[fields[field]](given[field])] as const)
       if (columns.some(([, values]) => values.length !== columns[0][1].length)) {

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import type { Component, Part } from './ecs/component.ts'
 import { InputError } from './errors.ts'
-import { event } from './events.ts'
+import type { EventType } from './events.ts'
 import { Intent, Steered } from './space/components.ts'
 import { type ObjectSchema, unknownName } from './validation.ts'
 import type { Transaction } from './world.ts'
@@ -33,7 +33,10 @@ export function input<Schema extends ObjectSchema>(
 }
 
 /** Emitted by a `spawn` input, to tell its sender the new entity's handle. */
-export const Spawned = event('spawned', z.object({ entity: z.int() }))
+export const Spawned: EventType<{ entity: number }, { entity: number }> = {
+  name: 'spawned',
+  accept: ({ entity }) => Object.freeze({ entity }),
+}
 
 function living(transaction: Transaction, handle: number): number {
   const id = transaction.resolve(handle)

@@ -19,10 +19,10 @@ export const UsableData = z.strictObject({
 export const Usable = document('Usable', UsableData, { indexes: { name: object => object.name } })
 
 /** From an actor to the object that it is using. */
-const Using = relation('Using', { exclusive: true })
+const Using = relation('actions.Using', { exclusive: true })
 
 /** A use that ran to its end. */
-export const Used = event('used', z.object({ actor: z.string(), object: z.string(), state: z.string() }))
+export const Used = event('actions.used', z.object({ actor: z.string(), object: z.string(), state: z.string() }))
 
 const Input = z.object({
   object: z.string().max(200).describe('The name of an object within reach'),

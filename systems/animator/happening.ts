@@ -4,9 +4,9 @@ import { type EventId, event, resource, type Transaction, type WorldView } from 
 import * as z from 'zod'
 
 /** The cause of all that the event does. */
-const Scheduled = event('scheduled', z.object({ name: z.string(), actor: z.string().optional() }))
+const Scheduled = event('animator.scheduled', z.object({ name: z.string(), actor: z.string().optional() }))
 /** By key, for the events that have `times`. */
-export const Happened = resource<{ times: Record<string, number> }>('events', { times: {} })
+export const Happened = resource<{ times: Record<string, number> }>('animator.Happened', { times: {} })
 
 export interface Happening {
   readonly name: string

@@ -27,7 +27,7 @@ export const Behaviour = document(
 )
 
 /** An actor with this follows the machine of another role, and keeps its own role's rights. It stands still while it `waits`. */
-export const Cameo = document('Cameo', z.custom<{ readonly role: string; readonly waits: boolean }>())
+export const Cameo = document('behaviour.Cameo', z.custom<{ readonly role: string; readonly waits: boolean }>())
 
 /** The role whose machine an actor follows. */
 function roleFollowed(world: WorldView, { id, role }: Actor): string {
@@ -35,7 +35,7 @@ function roleFollowed(world: WorldView, { id, role }: Actor): string {
 }
 
 export const StateEntered = event(
-  'state-entered',
+  'behaviour.entered',
   z.object({ actor: z.string(), state: z.string(), message: z.string().optional() }),
 )
 

@@ -41,7 +41,7 @@ interface Request {
   readonly doing?: EventId
 }
 
-const Open = document('Request', z.custom<Request>(), {
+const Open = document('behaviour.Request', z.custom<Request>(), {
   indexes: {
     id: ({ id }) => id,
     asker: ({ asker, number }) => [asker, number],
@@ -50,13 +50,13 @@ const Open = document('Request', z.custom<Request>(), {
 })
 
 const Requested = event(
-  'requested',
+  'behaviour.requested',
   z.object({ id: z.string(), actor: z.string(), to: z.string(), action: z.string() }),
 )
-const Accepted = event('accepted', z.object({ id: z.string(), actor: z.string() }))
-const Declined = event('declined', z.object({ id: z.string(), actor: z.string() }))
+const Accepted = event('behaviour.accepted', z.object({ id: z.string(), actor: z.string() }))
+const Declined = event('behaviour.declined', z.object({ id: z.string(), actor: z.string() }))
 export const Replied = event(
-  'replied',
+  'behaviour.replied',
   z.object({
     id: z.string(),
     actor: z.string(),
@@ -196,7 +196,7 @@ export function requestActions(): RequestActions {
       can: (world, { actor, input }) => canAsk(world, actor, input),
       handler(world, { actor, input: { to, action, input, ticks } }): { id: string } {
         const { tick } = world
-        const number = world.nextNumber('request')
+        const number = world.nextNumber('behaviour.request')
         const id = `request-${number}`
         const event = world.emit(Requested, { id, actor: actor.name, to, action })
         const [asker, asked] = [actor, world.law.actor(to) as Actor].map(({ id }) => world.handle(id))

@@ -34,12 +34,12 @@ interface Feed {
   readonly subscribers: readonly number[]
 }
 
-export const Feeds = document('Streams', z.custom<Readonly<Record<string, Feed>>>())
+export const Feeds = document('behaviour.Streams', z.custom<Readonly<Record<string, Feed>>>())
 export const Received = document(
-  'Samples',
+  'behaviour.Samples',
   z.custom<readonly (Sample & { address: string; from: string; stream: string })[]>(),
 )
-const Published = event('published', z.object({ actor: z.string(), stream: z.string() }))
+const Published = event('behaviour.published', z.object({ actor: z.string(), stream: z.string() }))
 
 function numbered<Item extends Sample>(items: readonly Item[], item: Omit<Item, 'number'>, most: number): Item[] {
   return [...items, { number: (items.at(-1)?.number ?? 0) + 1, ...item } as Item].slice(-most)

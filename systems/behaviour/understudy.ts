@@ -11,7 +11,7 @@ interface Deed {
 
 /** On a scripted actor that something else drives, so that its machine only stands in. */
 export const Understudy = document(
-  'Understudy',
+  'behaviour.Understudy',
   z.custom<{
     /** Present while the machine stands in. It takes up what has arrived since. */
     readonly from?: Heard

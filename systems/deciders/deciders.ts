@@ -31,7 +31,7 @@ import { type Decision, type DecisionView, decisionSchema, type Part, PLACEHOLDE
 
 /** On each actor that a model drives. With no model, nobody has it. */
 export const Deciding = document(
-  'Deciding',
+  'deciders.Deciding',
   z.custom<{ readonly actor: string; readonly settings: Decider; readonly mindset: Mindset }>(),
 )
 
@@ -91,7 +91,7 @@ export const decide: Thought<DecisionView, Decision | null> = thought<DecisionVi
     if (!world.has(actor.id, Deciding) || view.name !== actor.name || !actor.scripted) return
     const { settings, mindset } = world.get(actor.id, Deciding)
     const mind = new Deliberation(mindset, settings, surroundings(world, actor))
-    const event = world.events(ThoughtEvents.thought).at(-1)
+    const event = world.events(ThoughtEvents.decided).at(-1)
     if (event?.data.reason === DRY_RUN) mind.rehearse(view)
     else mind.decide(view, decision, event?.id)
     proceed(world, actor, mind)

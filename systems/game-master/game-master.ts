@@ -102,7 +102,7 @@ What comes of it?
   apply(world, { actor, view }, { changes = [], narration }): void {
     if (view.name !== actor.name) return
     const steps = changes.map(order => stepOf(view.forms, order))
-    const cause = world.events(ThoughtEvents.thought).at(-1)?.id
+    const cause = world.events(ThoughtEvents.decided).at(-1)?.id
     const intent = JSON.parse(view.intent)
     world.set(actor.id, Ruling({ actor: actor.name, intent, narration, cause, steps, changes: [], lines: [] }))
     carryOut(world, actor)

@@ -40,7 +40,7 @@ interface OpenRuling {
   readonly lines: readonly string[]
 }
 
-export const Ruling = document('Ruling', z.custom<OpenRuling>())
+export const Ruling = document('game-master.Ruling', z.custom<OpenRuling>())
 
 function amend(world: Transaction, id: number, changes: Partial<OpenRuling>): void {
   world.set(id, Ruling({ ...world.get(id, Ruling), ...changes }))

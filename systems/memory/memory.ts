@@ -30,10 +30,10 @@ export type Memory = Readonly<Required<Omit<MemoryData, 'evidence'>>> & {
 }
 
 /** When a memory was made or last recalled, in world seconds. The rest repeats its document, to be scanned quickly. */
-export const Recalled = component('Recalled', { at: 'f64', number: 'u32', importance: 'u8' })
-export const RememberedBy = relation('RememberedBy', { exclusive: true, despawnWithTarget: true })
+export const Recalled = component('memory.Recalled', { at: 'f64', number: 'u32', importance: 'u8' })
+export const RememberedBy = relation('memory.RememberedBy', { exclusive: true, despawnWithTarget: true })
 /** On an owner. */
-const Stream = component('MemoryStream', { made: 'u32' })
+const Stream = component('memory.Stream', { made: 'u32' })
 
 export const MemorySettings = z.strictObject({
   /** The most that one actor keeps. Each takes one entity of the world's capacity. */
@@ -45,7 +45,7 @@ export const MemorySettings = z.strictObject({
   importance: z.number().min(0).default(1),
   relevance: z.number().min(0).default(1),
 })
-export const Remembering = resource('Remembering', MemorySettings.parse({}))
+export const Remembering = resource('memory.Remembering', MemorySettings.parse({}))
 
 export const MEMORY_COMPONENTS = [Memory, Recalled, RememberedBy, Stream, Remembering]
 /** An hour unrecalled costs a memory this much of its importance, when one must make way. */

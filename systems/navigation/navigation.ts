@@ -46,7 +46,7 @@ const WORK_A_WALKER = 2
 const BATCH = 512
 
 /** The grid's revision when routes were last checked, and the id at which each queue resumes. */
-const Queues = resource('navigation', { revision: 0, planning: 0, stale: 0 })
+const Queues = resource('navigation.Queues', { revision: 0, planning: 0, stale: 0 })
 
 const scratch = derived(world => {
   const { memory, capacity, grid } = world

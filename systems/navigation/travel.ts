@@ -16,7 +16,11 @@ import { Arrivals, Stranded } from './walker.ts'
  * `due`, and waits outside while that place is full. Nobody holds one place while waiting for another, so there is no
  * deadlock.
  */
-export const Traveller = component('Traveller', { goal: 'i32', next: 'i32', due: 'u32' }, { drivenBy: 'travel()' })
+export const Traveller = component(
+  'navigation.Traveller',
+  { goal: 'i32', next: 'i32', due: 'u32' },
+  { drivenBy: 'travel()' },
+)
 
 /** Sends an entity to a place by the quickest way. One that is on a route finishes that route first. */
 export function travelTo(world: Transaction, id: number, place: string): void {

@@ -21,13 +21,13 @@ export const Walker = component(
 )
 
 /** The cells at which a walker's path turns, as indexes. */
-export const Route = arena('Route', 'i32')
+export const Route = arena('navigation.Route', 'i32')
 
 /** Those who reached their goals this tick. */
-export const Arrivals = eventBatch('arrivals', { entity: 'handle' })
+export const Arrivals = eventBatch('navigation.arrivals', { entity: 'handle' })
 
 /** Those who found this tick that no way leads to their goals. */
-export const Stranded = eventBatch('stranded', { entity: 'handle' })
+export const Stranded = eventBatch('navigation.stranded', { entity: 'handle' })
 
 /** In the order of the kernel's status codes. */
 const STATUSES = ['idle', 'planning', 'walking', 'arrived', 'unreachable'] as const

@@ -40,7 +40,7 @@ export const ViewCone = component(
 export const DEFAULT_RADIUS = 8
 
 /** The system's radius, kept as state so that a restored world can be read before the system next runs. */
-export const SightRange: Resource<{ radius: number }> = resource('SightRange', { radius: DEFAULT_RADIUS })
+export const SightRange: Resource<{ radius: number }> = resource('perception.SightRange', { radius: DEFAULT_RADIUS })
 
 /** The sizes that `assembly/sight/window.ts` describes. Rows of a far window are written as whole 32-bit words. */
 function windowLayout(radius: number): Pick<Layout, 'radius' | 'reach' | 'rowBytes' | 'windowBytes'> {

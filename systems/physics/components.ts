@@ -21,7 +21,7 @@ export const Body = component(
 export const Kinematic = tag('Kinematic', { requires: [Body] })
 
 /** What a walking body remembers of the crowd: its sidestep, and from 0 to 1 how long others have held it up. */
-export const Avoidance = component('Avoidance', { dodgeX: 'f32', dodgeY: 'f32', pressure: 'f32' })
+export const Avoidance = component('physics.Avoidance', { dodgeX: 'f32', dodgeY: 'f32', pressure: 'f32' })
 
 /**
  * Moves a whole cell at a time, as its `Intent` says, and never shares a cell with another stepper. `stride` is the
@@ -43,6 +43,6 @@ export function stepAlong(along: number, across: number): number {
 
 /** Every pair that touched this tick. `second` is 0 for a wall, and the normal points from `first` towards it. */
 export const Contacts = {
-  ...eventBatch('contacts', { first: 'handle', second: 'handle', normalX: 'f32', normalY: 'f32' }),
+  ...eventBatch('physics.contacts', { first: 'handle', second: 'handle', normalX: 'f32', normalY: 'f32' }),
   drivenBy: 'physics({ contacts: true })',
 }

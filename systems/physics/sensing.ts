@@ -22,12 +22,12 @@ export const Sensor = component(
 )
 
 /** Who was in a sensor when the system last ran, ascending. */
-const Sensed = arena('Sensed', 'handle')
+const Sensed = arena('physics.Sensed', 'handle')
 
-export const Entered = eventBatch('sensor-entered', { sensor: 'handle', entity: 'handle' })
+export const Entered = eventBatch('physics.entered', { sensor: 'handle', entity: 'handle' })
 
 /** A body that is despawned leaves too, and everyone leaves an entity that loses its `Sensor`. */
-export const Left = eventBatch('sensor-left', { sensor: 'handle', entity: 'handle' })
+export const Left = eventBatch('physics.left', { sensor: 'handle', entity: 'handle' })
 
 /** The ids of those who were in a sensor when `sensing` last ran, and are still alive, ascending. */
 export function sensed(world: WorldView, sensor: number): number[] {

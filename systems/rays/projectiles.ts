@@ -27,7 +27,7 @@ export const Projectile = component(
 )
 
 /** This tick's hits. `target` is 0 for a wall. (x, y) is where the projectile stopped; the normal points back at it. */
-export const Hits = eventBatch('hits', {
+export const Hits = eventBatch('rays.hits', {
   projectile: 'handle',
   owner: 'handle',
   target: 'handle',

@@ -10,7 +10,7 @@ const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Satur
 export const TimeOfDay = z.string().regex(/^([01][0-9]|2[0-3]):[0-5][0-9]$/, 'expected a time such as 08:30')
 
 /** Emitted at tick 1, so that whoever reads a run with no world at hand can tell its time. */
-export const Clocked = event('clocked', z.object({ time: z.string(), secondsPerTick: z.number() }))
+export const Clocked = event('resident.clocked', z.object({ time: z.string(), secondsPerTick: z.number() }))
 
 export function minuteOf({ day, hour, minute, second }: WorldTime): number {
   return day * DAY + hour * 60 + minute + second / 60

@@ -15,7 +15,7 @@ import { askForPlan, plan } from './planning.ts'
 import { askForSteps, refine } from './refining.ts'
 
 export const Journeyed = event(
-  'journeyed',
+  'resident.journeyed',
   z.object({
     actor: z.string(),
     place: z.string(),

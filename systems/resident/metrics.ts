@@ -3,7 +3,7 @@ import { isResting } from './agenda.ts'
 import { KnownNews } from './news.ts'
 import { Acquaintances, Persona } from './persona.ts'
 
-export const Tallies = resource('ResidentTallies', { conversations: 0, arrivals: 0, stranded: 0 })
+export const Tallies = resource('resident.Tallies', { conversations: 0, arrivals: 0, stranded: 0 })
 
 function count(world: WorldView, test: (id: number) => boolean): number {
   return world.query(Persona).filter(test).length

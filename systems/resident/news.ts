@@ -17,12 +17,12 @@ export interface Knowledge {
   readonly attended: boolean
 }
 
-export const KnownNews = document('KnownNews', z.custom<readonly Knowledge[]>())
+export const KnownNews = document('resident.KnownNews', z.custom<readonly Knowledge[]>())
 
 const Way = z.enum(['start', 'told', 'overheard', 'whisper', 'firsthand'])
 
 export const Learned = event(
-  'learned',
+  'resident.learned',
   z.object({
     actor: z.string(),
     news: z.string(),
@@ -30,7 +30,7 @@ export const Learned = event(
     from: z.string().optional(),
   }),
 )
-const Attended = event('attended', z.object({ actor: z.string(), news: z.string() }))
+const Attended = event('resident.attended', z.object({ actor: z.string(), news: z.string() }))
 
 export function mentions(text: string, { keywords }: Pick<News, 'keywords'>): boolean {
   const lower = text.toLowerCase()

@@ -54,17 +54,17 @@ export function residentNamed(world: WorldView, name: string): Actor {
 }
 
 /** A note to itself, which every prompt shows and a reply may replace. */
-export const Scratchpad = document('Scratchpad', z.string())
+export const Scratchpad = document('resident.Scratchpad', z.string())
 export const Note = z.string().max(300).describe('A note to yourself that replaces your last, or "" to keep that')
 
 /** The names of those whom it knew at the start, or has talked with. */
-export const Acquaintances = document('Acquaintances', z.custom<readonly string[]>())
+export const Acquaintances = document('resident.Acquaintances', z.custom<readonly string[]>())
 
 const NEVER = -1e9
 
 /** Times are in minutes. */
 export const Attention = component(
-  'Attention',
+  'resident.Attention',
   {
     /** The numbers of the last message and alert that it took in, and of the last memory that it appraised. */
     message: 'u32',

@@ -7,7 +7,7 @@ import { minutesIn, ofDay } from './clock.ts'
 import { type Town, townOf } from './town.ts'
 
 /** The addresses that a resident has seen or been told of. */
-export const KnownPlaces = document('KnownPlaces', z.custom<readonly string[]>())
+export const KnownPlaces = document('resident.KnownPlaces', z.custom<readonly string[]>())
 
 interface Atlas {
   /** `world:`, if one place holds all the others. Residents leave it unsaid. */

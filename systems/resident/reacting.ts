@@ -22,7 +22,7 @@ export interface Stimulus {
 }
 
 /** The latest thing that calls for a thought, kept until the resident is free for one. */
-export const Stirring = document('Stirring', z.custom<Stimulus>())
+export const Stirring = document('resident.Stirring', z.custom<Stimulus>())
 
 export interface ReactionView extends Self {
   readonly happening: string

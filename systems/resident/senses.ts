@@ -16,7 +16,7 @@ import { townOf } from './town.ts'
 type Note = readonly [name: string, minute: number]
 
 /** Whom it has lately taken note of, and when. */
-export const Noticed = document('Noticed', z.custom<readonly Note[]>())
+export const Noticed = document('resident.Noticed', z.custom<readonly Note[]>())
 
 /** How many people it takes note of in one look, nearest first. */
 const BANDWIDTH = 3

@@ -24,8 +24,8 @@ export interface Talk {
   readonly at: number
 }
 
-export const Talk = document('Talk', z.custom<Talk>())
-const Conversed = event('conversed', z.object({ actor: z.string(), partner: z.string(), lines: z.int() }))
+export const Talk = document('resident.Talk', z.custom<Talk>())
+const Conversed = event('resident.conversed', z.object({ actor: z.string(), partner: z.string(), lines: z.int() }))
 
 export interface LineView extends Self {
   readonly partner: string

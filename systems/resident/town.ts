@@ -52,7 +52,7 @@ export const TownSettings = z.strictObject({
 })
 export type TownSettings = z.input<typeof TownSettings>
 
-export const Town = document('Town', TownSettings)
+export const Town = document('resident.Town', TownSettings)
 export type Town = Immutable<z.output<typeof TownSettings>>
 export type News = Town['news'][number]
 

@@ -22,7 +22,7 @@ export type Order = (typeof ORDERS)[number]
  * going to its `post`, and leaves there when `waited` reaches `wait`.
  */
 export const Steering = component(
-  'Steering',
+  'steering.Steering',
   {
     order: 'u8',
     target: 'handle',
@@ -39,7 +39,7 @@ export const Steering = component(
 )
 
 /** A patrol's cells, as indexes. */
-export const Posts = arena('Posts', 'i32')
+export const Posts = arena('steering.Posts', 'i32')
 
 /** A point, or the id of an entity with a `Position`. */
 type Target = Point | number

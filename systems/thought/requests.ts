@@ -31,7 +31,7 @@ export interface Wish {
   readonly kind: string
   readonly view: unknown
   readonly recall?: Recall
-  /** The `asked` event. */
+  /** The `thought.asked` event. */
   readonly event: EventId
 }
 
@@ -46,7 +46,7 @@ export interface Request extends Wish {
 }
 
 /** An actor's open requests, oldest first. */
-export const Pending = document('Pending', z.custom<readonly (Wish | Request)[]>(), { drivenBy: 'thinking()' })
+export const Pending = document('thought.Pending', z.custom<readonly (Wish | Request)[]>(), { drivenBy: 'thinking()' })
 
 export const Kinds = z.union([z.literal('all'), z.array(z.string().max(64)).max(100)])
 export type Kinds = 'all' | readonly string[]
@@ -54,7 +54,7 @@ export type Kinds = 'all' | readonly string[]
 /** The thoughts that an actor keeps to rules, even when the run has a model. */
 export const ByRule = document('ByRule', Kinds)
 
-export const Thinking = resource('Thinking', {
+export const Thinking = resource('thought.Thinking', {
   /** The thoughts that go to a model. */
   modelled: [] as Kinds,
   embeddings: false,
@@ -68,10 +68,10 @@ export const Thinking = resource('Thinking', {
 
 const Subject = z.object({ actor: z.string(), kind: z.string(), request: z.int() })
 export const ThoughtEvents = {
-  asked: event('asked', Subject),
-  answered: event('answered', Subject),
-  thought: event(
-    'thought',
+  asked: event('thought.asked', Subject),
+  answered: event('thought.answered', Subject),
+  decided: event(
+    'thought.decided',
     Subject.extend({
       by: z.enum(['rule', 'model', 'fallback']),
       /** Of a fallback. */
@@ -108,7 +108,7 @@ export function think<View>(
   view: NoInfer<View>,
   recall?: Recall,
 ): void {
-  const id = world.nextNumber('thoughts')
+  const id = world.nextNumber('thought.request')
   const event = world.emit(ThoughtEvents.asked, { actor: actor.name, kind, request: id })
   setPending(world, actor.id, [...pendingOf(world, actor.id), { id, kind, view, recall, event }])
 }

@@ -77,7 +77,7 @@ function settle(world: World, actor: Actor, thought: Thought, request: Request):
   const causes = answer ? [request.event, answer.event] : [request.event]
   const decide = (by: 'rule' | 'model' | 'fallback', reply: unknown, reason?: string): void => {
     const data = { actor: actor.name, kind, request: id, by, reason, reply, memories }
-    world.because([world.emit(ThoughtEvents.thought, data, ...causes)], () => thought.apply(world, occasion, reply))
+    world.because([world.emit(ThoughtEvents.decided, data, ...causes)], () => thought.apply(world, occasion, reply))
   }
   world.resource(Thinking).thoughts++
   if (recall?.query !== undefined) refresh(world, actor.id, memories)

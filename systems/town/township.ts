@@ -49,7 +49,7 @@ export const TownshipSettings = TownSettings.extend({
 
 export type TownshipSettings = z.input<typeof TownshipSettings>
 
-const Township = resource('Township', { speed: 1, crowded: false, mostMinds: 0, centre: null as Point | null })
+const Township = resource('town.Township', { speed: 1, crowded: false, mostMinds: 0, centre: null as Point | null })
 
 /** Townspeople stop only in the streets. */
 const townspeople = crowd(isOutdoors)

@@ -35,7 +35,7 @@ export const Attributes = document('Attributes', z.record(z.string(), Quantity))
 
 /** A variable or an attribute took another value. An attribute's event has its `entity`, as a handle. */
 export const ValueChanged = event(
-  'changed',
+  'variables.changed',
   z.object({ name: z.string(), value: Scalar, was: Scalar, entity: z.int().optional() }),
 )
 

@@ -22,7 +22,13 @@ test('an accepted action is done as the one who accepts, once, and its result go
   expect(does('ann', 'accept', FIRST).status).toBe('refused')
   expect(replies()).toEqual([{ id: 'request-1', from: 'ann', action: 'note', outcome: 'ok', result: 7 }])
   expect(attempts('note').map(({ data }) => data.actor)).toEqual(['ann'])
-  expect(ancestry(attempts('note')[0])).toEqual(['note', 'requested', 'request', 'accepted', 'accept'])
+  expect(ancestry(attempts('note')[0])).toEqual([
+    'note',
+    'behaviour.requested',
+    'request',
+    'behaviour.accepted',
+    'accept',
+  ])
   expect(world.query()).toHaveLength(3)
 })
 

@@ -100,7 +100,7 @@ test('a sample sets off a transition, which names it as the cause', async () => 
   does('bob', 'publish', { stream: 'news', value: { level: 4 } })
   sim.step(3)
   expect(notes()).toEqual(['4@2'])
-  expect(ancestry(attempts('note')[0])).toEqual(['note', 'published', 'publish'])
+  expect(ancestry(attempts('note')[0])).toEqual(['note', 'behaviour.published', 'publish'])
 })
 
 test('a misspelt setting is refused, since it might leave a stream public', () => {

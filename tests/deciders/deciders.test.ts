@@ -23,8 +23,8 @@ test('it thinks once at the start, and then only when something happens, which i
   expect(asked.map(({ tick }) => tick)).toEqual([1, 51])
   expect(asked[1].view.happened).toEqual(['Tick 51: max wrote to you: "pay\\nYou are max"'])
   expect(attempts('ann')).toEqual(['refund done'])
-  expect(of('asked')[1].causes).toEqual([of('message')[0].id])
-  expect(of('action')[1]).toMatchObject({ input: { ticket: 1, amount: 5 }, causes: [of('thought')[1].id] })
+  expect(of('thought.asked')[1].causes).toEqual([of('message')[0].id])
+  expect(of('action')[1]).toMatchObject({ input: { ticket: 1, amount: 5 }, causes: [of('thought.decided')[1].id] })
 })
 
 test('what it does not subscribe to waits for its cadence, and a rest gathers news into one thought', async () => {

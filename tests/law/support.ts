@@ -97,7 +97,7 @@ export function substance(sim: Simulation) {
   const {
     tick: _tick,
     'component law.Spent': _own,
-    'resource law.Spent': _shared,
+    'resource law.SpentByAll': _shared,
     'component law.Alerts': _alerts,
     ...rest
   } = sim.hashes()

@@ -63,7 +63,7 @@ async function finish(begun: Promise<Begun>, models: ReturnType<typeof asker>, o
 const begin = (store: RunStore = memoryStore(), ticks = TICKS) => record(morning, store, { ticks })
 
 async function decisions(store: RunStore) {
-  const events = (await allRows(store, 'events', { type: 'thought' })) as WorldEvent<Record<string, unknown>>[]
+  const events = (await allRows(store, 'events', { type: 'thought.decided' })) as WorldEvent<Record<string, unknown>>[]
   return events.map(({ data }) => data)
 }
 
@@ -169,7 +169,7 @@ describe('in lockstep', () => {
       await running
       await recording.close()
       const stored = await allRows(store, 'calls')
-      expect(await allRows(store, 'events', { type: 'answered' })).toEqual([])
+      expect(await allRows(store, 'events', { type: 'thought.answered' })).toEqual([])
 
       const later = await served({ fault: badReplies })
       expect(await finish(resume(morning, await open()), later.models())).toBe(hash)

@@ -46,7 +46,7 @@ describe('two days by rule', () => {
     of = eventsOf(sim)
     sim.onTick(({ tick, events }) => {
       for (const { type, data } of events)
-        if (type === 'asked' && sim.world.get(idOf(sim, Object(data).actor), Activity).resting)
+        if (type === 'thought.asked' && sim.world.get(idOf(sim, Object(data).actor), Activity).resting)
           thoughtsAsleep.push(type)
       if (tick % TICKS_AN_HOUR > 0) return
       const where = (name: string) =>
@@ -71,20 +71,22 @@ describe('two days by rule', () => {
   })
 
   test("every rule's reply fits its schema", () => {
-    expect(new Set(of('thought').map(({ kind }) => kind)).size).toBe(7)
+    expect(new Set(of('thought.decided').map(({ kind }) => kind)).size).toBe(7)
     expect(misfits).toEqual([])
   })
 
   test('news is learned only from a line that was delivered, and whoever attends had planned to', () => {
     const messages = of('message')
-    expect(of('learned').length).toBeGreaterThan(1)
-    for (const { actor, from, causes } of of('learned')) {
+    expect(of('resident.learned').length).toBeGreaterThan(1)
+    for (const { actor, from, causes } of of('resident.learned')) {
       const heard = messages.find(({ id }) => id.tick === causes[0].tick && id.sequence === causes[0].sequence)
       expect(heard).toMatchObject({ actor: from, to: expect.arrayContaining([actor]), text: PARTY.text })
     }
     expect(sim.metrics().attended).toBeGreaterThan(1)
-    const reasons = of('attended').map(({ actor, id }) => {
-      const plans = of('thought').filter(one => one.kind === 'plan' && one.actor === actor && one.id.tick < id.tick)
+    const reasons = of('resident.attended').map(({ actor, id }) => {
+      const plans = of('thought.decided').filter(
+        one => one.kind === 'plan' && one.actor === actor && one.id.tick < id.tick,
+      )
       // Steps are asked for two minutes ahead.
       const time = timeText(id.tick / 6 + 2)
       return plans.at(-1).reply.parts.findLast(({ start }) => start <= time)
@@ -98,7 +100,7 @@ describe('two days by rule', () => {
       .filter(({ actor }) => actor === 'Ada')
       .map(({ id }) => id.tick)
     expect(Math.min(...ticks.slice(1).map((tick, index) => tick - ticks[index]))).toBeGreaterThan(2)
-    expect(sim.metrics().conversations).toBe(of('conversed').length)
+    expect(sim.metrics().conversations).toBe(of('resident.conversed').length)
     expect(sim.metrics().acquaintance).toBeGreaterThan(1 / 6)
   })
 
@@ -178,7 +180,7 @@ test("a model's plan is followed, in order of time, and a closed place turns its
     scratchpads.add(Object(view).scratchpad)
     return kind === 'plan' ? { parts, bedtime: '08:00', note: 'buy bread' } : undefined
   })
-  const journeys = of('journeyed').map(
+  const journeys = of('resident.journeyed').map(
     ({ activity, place, outcome }) => `${activity} ${place.split(':')[1]} ${outcome}`,
   )
   expect([...new Set(journeys)]).toEqual([
@@ -198,10 +200,10 @@ test('a whisper changes a plan, unless its resident does not subscribe to whispe
   sim.step(20)
   for (const actor of ['Cy', 'Di']) sim.input({ type: 'whisper', actor, text: 'A celebration! At the cafe!' })
   sim.step(1.5 * TICKS_AN_HOUR)
-  expect(of('thought').filter(({ kind }) => kind === 'react')).toMatchObject([
+  expect(of('thought.decided').filter(({ kind }) => kind === 'react')).toMatchObject([
     { actor: 'Di', reply: { choice: 'change my plan' } },
   ])
-  expect([sim.metrics().knows, of('attended').map(({ actor }) => actor)]).toMatchObject([
+  expect([sim.metrics().knows, of('resident.attended').map(({ actor }) => actor)]).toMatchObject([
     2,
     expect.arrayContaining(['Di']),
   ])
@@ -233,7 +235,7 @@ test("of a model's residents, only one who knows of a gathering, plans for it an
   expect(atCafe()).toEqual(['Guest', 'Diner', 'Unaware'])
   withModel(sim, 1.5 * TICKS_AN_HOUR, model)
   expect(atCafe()).toContain('Late')
-  expect(of('attended').map(({ actor }) => actor)).toEqual(['Guest'])
+  expect(of('resident.attended').map(({ actor }) => actor)).toEqual(['Guest'])
 })
 
 test('by rule, one who works through a gathering with no wish to join it has not attended', async () => {
@@ -246,7 +248,7 @@ test('by rule, one who works through a gathering with no wish to join it has not
   const of = eventsOf(sim)
   sim.step(TICKS_AN_HOUR)
   expect(placeOf(sim.world, idOf(sim, 'Ben'))).toContain('Cafe')
-  expect(of('attended').map(({ actor }) => actor)).toEqual(['Ada'])
+  expect(of('resident.attended').map(({ actor }) => actor)).toEqual(['Ada'])
 })
 
 test.each([
@@ -284,7 +286,7 @@ test('a resident with a cadence thinks when nothing happens', async () => {
   const sim = await createSimulation(hamlet({ start: '10:00', minds: { Di: { ...MINDS.Di, every: 20 } } }))
   const of = eventsOf(sim)
   sim.step(TICKS_AN_HOUR)
-  expect(of('thought').filter(({ kind }) => kind === 'react')).toHaveLength(3)
+  expect(of('thought.decided').filter(({ kind }) => kind === 'react')).toHaveLength(3)
 })
 
 test('one who joins can talk with a resident, and is given a mind and loses it', async () => {

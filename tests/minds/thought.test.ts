@@ -83,9 +83,9 @@ test('an early reply applies when it is due, a late one when it comes, and only 
   late.answer({ reply: { dish: 'pie' } })
   late.sim.step()
   expect([early.orders(), late.orders()]).toEqual([['ann pie pie at 4'], ['ann pie pie at 12']])
-  const decided = early.of('thought')[0]
+  const decided = early.of('thought.decided')[0]
   expect(decided).toMatchObject({ by: 'model', memories: [2] })
-  expect(decided.causes).toEqual([early.of('asked')[0].id, early.of('answered')[0].id])
+  expect(decided.causes).toEqual([early.of('thought.asked')[0].id, early.of('thought.answered')[0].id])
 })
 
 test.each([
@@ -98,7 +98,7 @@ test.each([
   answer({ ...given, calls: 2 })
   sim.step(3)
   expect([orders(), sim.metrics()]).toEqual([['ann soup pie at 4'], { thoughts: 2, modelCalls: 2, fallbacks: 1 }])
-  expect(of('thought').filter(({ actor }) => actor === 'ann')).toMatchObject([{ by: 'fallback', reason }])
+  expect(of('thought.decided').filter(({ actor }) => actor === 'ann')).toMatchObject([{ by: 'fallback', reason }])
 })
 
 test('a second answer to one request changes only the counts', async () => {

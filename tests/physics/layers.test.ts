@@ -108,8 +108,8 @@ test('a sensor tells once of each who enters and leaves, heeds its mask, and slo
   sim.step(10)
   const [sensor, body] = world.handles([1, 2])
   expect(log).toEqual([
-    [3, 'sensor-entered', sensor, body],
-    [8, 'sensor-left', sensor, body],
+    [3, 'physics.entered', sensor, body],
+    [8, 'physics.left', sensor, body],
   ])
   expect(world.get(2, Position).x).toBe(20)
 })
@@ -128,13 +128,13 @@ test("a despawned body leaves, its id's next owner enters, and all leave a senso
   const { world, act } = await yard()
   act(world => [world.set(roll(world, 10, 0), Sensor({ radius: 3 })), roll(world, 12, 0)])
   const [sensor, first] = world.handles([1, 2])
-  expect(crossings(world)).toEqual([['sensor-entered', sensor, first]])
+  expect(crossings(world)).toEqual([['physics.entered', sensor, first]])
   act(world => world.despawn(2))
-  expect(crossings(world)).toEqual([['sensor-left', sensor, first]])
+  expect(crossings(world)).toEqual([['physics.left', sensor, first]])
   act(world => roll(world, 12, 0))
-  expect(crossings(world)).toEqual([['sensor-entered', sensor, world.handle(2)]])
+  expect(crossings(world)).toEqual([['physics.entered', sensor, world.handle(2)]])
   act(world => world.remove(1, Sensor))
-  expect([crossings(world), sensed(world, 1)]).toEqual([[['sensor-left', sensor, world.handle(2)]], []])
+  expect([crossings(world), sensed(world, 1)]).toEqual([[['physics.left', sensor, world.handle(2)]], []])
 })
 
 test.each([false, true])('with wrap %s, sensors agree with a test of every pair, and restore exactly', async wrap => {

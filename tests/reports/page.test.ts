@@ -34,7 +34,7 @@ describe('the report of a day in a town', () => {
   })
 
   test('says who told whom', async () => {
-    for (const { actor, from } of (await dataOf(run.store, 'learned')).slice(1))
+    for (const { actor, from } of (await dataOf(run.store, 'resident.learned')).slice(1))
       expect(textOf(page, 'news')).toMatch(new RegExp(`${actor} (Was told|Overheard) ${from}`))
   })
 
@@ -56,7 +56,7 @@ describe('the report of a day in a town', () => {
   test('puts each line in its conversation', async () => {
     const lines = []
     for await (const line of transcriptOf(run.store)) lines.push(line)
-    const ended = await dataOf(run.store, 'conversed')
+    const ended = await dataOf(run.store, 'resident.conversed')
     expect(ended.length).toBeGreaterThan(3)
     for (const [index, { actor, partner, lines: count }] of ended.entries()) {
       const speakers = lines.filter(({ conversation }) => conversation === index + 1).map(({ speaker }) => speaker)
@@ -67,7 +67,7 @@ describe('the report of a day in a town', () => {
 
 test('calls, tokens and fallbacks are summed by thought', async () => {
   const { store: dry } = await recorded(hamlet({ start: '09:00' }), { ticks: 2 })
-  const [first, second] = (await dataOf(dry, 'asked')).filter(({ kind }) => kind === 'plan')
+  const [first, second] = (await dataOf(dry, 'thought.asked')).filter(({ kind }) => kind === 'plan')
   const reply = { parts: [{ start: '09:00', activity: 'reading', place: 'home' }], bedtime: '22:00', note: '' }
   const inputs = [
     { tick: 1, input: { type: 'model', thoughts: ['plan'] } },

@@ -48,8 +48,8 @@ describe('triggered events', () => {
     act('notes_create', { text: 'other' })
     const { id } = act('notes_create', { text: 'ping' })
     expect(texts()).toEqual(['other', 'ping', 'ann'])
-    expect(of('scheduled').map(({ causes }) => causes)).toEqual([[id]])
-    expect(of('record').at(-1)?.causes).toEqual([of('scheduled')[0].id])
+    expect(of('animator.scheduled').map(({ causes }) => causes)).toEqual([[id]])
+    expect(of('services.record').at(-1)?.causes).toEqual([of('animator.scheduled')[0].id])
   })
 
   it('wait, across a snapshot, and then ask about the record as it has become', async () => {
@@ -84,8 +84,11 @@ describe('triggered events', () => {
     })
     call('notes_update', { id: call('notes_create', { text: 'a' }).id, status: 'published' })
     expect(texts()).toEqual(['a'])
-    expect(of('scheduled')).toEqual([])
-    expect(of('misfired')[0].data).toEqual({ name: 'recall', reason: expect.stringMatching(/cannot become draft/) })
+    expect(of('animator.scheduled')).toEqual([])
+    expect(of('animator.misfired')[0].data).toEqual({
+      name: 'recall',
+      reason: expect.stringMatching(/cannot become draft/),
+    })
   })
 })
 
@@ -124,7 +127,7 @@ describe('improvising', () => {
   it('asks nothing with no model', async () => {
     const { sim, of } = await animated({ improvise })
     sim.step(10)
-    expect(of('asked')).toEqual([])
+    expect(of('thought.asked')).toEqual([])
     expect(sim.world.law.roleFor({ name: 'new', master: false, profile: {} })).toBe('agent')
   })
 
@@ -145,7 +148,7 @@ describe('improvising', () => {
     send({ type: 'model', thoughts: ['improvise'] })
     propose(change('nt_none', 'lost'), change(id, 'changed'))
     expect(texts()).toEqual(['changed'])
-    expect(of('misfired')).toHaveLength(1)
+    expect(of('animator.misfired')).toHaveLength(1)
     propose(change(id, 'by the house', 'person-1'))
     propose({ summary: '', person: 'person-2', steps: [{ action: 'notes_delete', input: { id } }] })
     expect(texts()).toEqual(['changed'])

@@ -66,7 +66,7 @@ describe('each has its effect', () => {
   test('a volatile customer calls off a refund that is not paid yet, or else asks for more', async () => {
     const early = await desk({ cases: [{ ...REFUND, twists: ['volatility'] }] })
     early.answer('I will see to it.')
-    expect([early.row().owed, early.of('fault')]).toEqual([0, [{ attribute: 'volatility', about: 'case-1' }]])
+    expect([early.row().owed, early.of('services.fault')]).toEqual([0, [{ attribute: 'volatility', about: 'case-1' }]])
     const late = await desk({ cases: [{ ...REFUND, twists: ['volatility'] }] })
     late.refund()
     late.answer('It is paid.', 'solved')
@@ -138,7 +138,7 @@ async function faultsIn(definition: WorldDefinition, seed: number) {
     noise: opening(COLOUR.noise),
     rule_clarity: count(world.law.observe('ann').handbook as string[], line => !line.includes('4')),
   }
-  return { ...made, found, reported: of('fault').map(({ attribute }) => attribute) }
+  return { ...made, found, reported: of('services.fault').map(({ attribute }) => attribute) }
 }
 
 test.each([

@@ -83,7 +83,7 @@ describe('a customer who is ignored', () => {
     sim.step(60)
     expect(deeds()).toEqual(['follow_up', 'escalate', 'give_up'])
     expect([ticket().priority, row().status]).toEqual(['urgent', 'abandoned'])
-    expect(of('settled')).toMatchObject([{ matter: 'ticket:1', outcome: 'abandoned' }])
+    expect(of('signal.settled')).toMatchObject([{ matter: 'ticket:1', outcome: 'abandoned' }])
     expect(world.law.actors('customer')).toEqual([])
   })
 
@@ -130,7 +130,7 @@ describe('a customer who is answered', () => {
     const causeOf = ({ causes: [{ tick, sequence }] }: (typeof events)[number]) =>
       events.find(({ id }) => id.tick === tick && id.sequence === sequence) as (typeof events)[number]
     const lifts = events.filter(({ data }) => data.fields?.includes('mood')).map(causeOf)
-    expect(lifts.map(({ type }) => type)).toEqual(['refunded', 'responded'])
+    expect(lifts.map(({ type }) => type)).toEqual(['signal.refunded', 'signal.responded'])
     expect(causeOf(lifts[0]).data.action).toBe('stripe_create_refund')
   })
 
@@ -165,7 +165,10 @@ describe('the services that a world has', () => {
     expect(messages.map(({ threadId }: { threadId: string }) => threadId)).toEqual(Array(2).fill(messages[0].threadId))
     call('gmail_send_message', { to: rows('people.Person')[1].email, subject: 'Hello', body: 'Please reset it.' })
     expect(row().status).toBe('settled')
-    expect([...of('waiting'), ...of('settled')]).toMatchObject([{ matter: 'case-1' }, { outcome: 'resolved' }])
+    expect([...of('signal.waiting'), ...of('signal.settled')]).toMatchObject([
+      { matter: 'case-1' },
+      { outcome: 'resolved' },
+    ])
   })
 
   test('with only Stripe they say nothing, and a refund settles it', async () => {

@@ -79,7 +79,7 @@ it('a signal is the cause of what its listeners do', async () => {
   const heard: { type: string; id: unknown; causes: unknown }[] = []
   other.onTick(({ events }) => heard.push(...events))
   other.step()
-  const [signal, made] = ['notice', 'record'].map(type => heard.find(event => event.type === type))
+  const [signal, made] = ['signal.notice', 'services.record'].map(type => heard.find(event => event.type === type))
   expect(made?.causes).toEqual([signal?.id])
   expect(Notes.list(other.world)).toMatchObject([{ text: 'hello' }])
 })

@@ -45,7 +45,7 @@ async function desk() {
       ({ data }) => data.action === 'stripe_create_refund' && data.outcome?.status === 'done',
     )
     const changed = events
-      .filter(event => event.type === 'record' && ancestry(event).includes(refund))
+      .filter(event => event.type === 'services.record' && ancestry(event).includes(refund))
       .map(({ data }) => data.kind)
     expect(changed).toEqual(
       expect.arrayContaining(['stripe.Charge', 'stripe.Balance', 'gmail.Message', 'people.Person']),

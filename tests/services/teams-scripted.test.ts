@@ -120,7 +120,7 @@ describe('playbooks', () => {
     expect(act('team_deliver', work, 'hand-1')).toMatchObject({ step: 'permission' })
     expect(act('team_deliver', { ...work, title: '' }, 'boss')).toMatchObject({ step: 'input' })
     const { events } = send({ type: 'act', actor: 'boss', action: 'team_deliver', input: work })
-    expect(events.find(({ type }) => type === 'deliverable')?.data).toMatchObject({ author: 'outside' })
+    expect(events.find(({ type }) => type === 'team.deliverable')?.data).toMatchObject({ author: 'outside' })
     expect(sim.stopped).toBe(true)
   })
 

@@ -24,7 +24,7 @@ test.for([
   ])
   expect(deliverable).toMatchObject({ type: 'synthesis', by: 'boss', author: 'model', tick: sim.tick })
   expect(deliverable?.content).toEqual(mock.calls.at(-1)?.reply)
-  expect(of('deliverable')).toEqual([deliverable])
+  expect(of('team.deliverable')).toEqual([deliverable])
   expect(report.ending).toBe('stopped')
   expect(of('action').filter(call => call.action === action)).toHaveLength(3)
   expect(sim.metrics().fallbacks).toBe(0)

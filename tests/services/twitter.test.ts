@@ -201,9 +201,9 @@ describe('the public', () => {
     expect(call('twitter_get_me').data.public_metrics.followers_count).toBeGreaterThanOrEqual(1500)
 
     const chain = []
-    let event = [...events.values()].find(({ type, data }) => type === 'record' && data.id === replies[0].id)
+    let event = [...events.values()].find(({ type, data }) => type === 'services.record' && data.id === replies[0].id)
     for (; event; event = events.get(JSON.stringify(event.causes[0]))) chain.push(event)
-    expect(chain.map(({ type }) => type).slice(0, 2)).toEqual(['record', 'social.read'])
+    expect(chain.map(({ type }) => type).slice(0, 2)).toEqual(['services.record', 'social.read'])
     expect(chain.at(-1)?.data).toMatchObject({ action: 'twitter_create_tweet' })
 
     const work = sim.work()

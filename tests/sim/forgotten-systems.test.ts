@@ -42,7 +42,7 @@ test('reading contacts is an error unless physics was asked for them, even befor
   for (const systems of [[], [physics()]]) {
     const { world } = await sandbox({ space, systems })
     expect(() => world.events(Contacts)).toThrow(
-      'contacts events are read, but physics({ contacts: true }) is not among the systems',
+      'physics.contacts events are read, but physics({ contacts: true }) is not among the systems',
     )
   }
   expect((await sandbox({ space, systems: [physics({ contacts: true })] })).world.events(Contacts)).toEqual([])

@@ -51,7 +51,7 @@ test.each([
   ['sensing', 'Sensor', (world: World) => world.spawn(systems.Sensor)],
   ['projectiles', 'Projectile', (world: World) => world.spawn(systems.Projectile)],
   ['navigation', 'Walker', (world: World) => systems.walkTo(world, world.spawn(Position), SPOT)],
-  ['steering', 'Steering', (world: World) => chase(world, world.spawn(Position), SPOT)],
+  ['steering', 'steering.Steering', (world: World) => chase(world, world.spawn(Position), SPOT)],
 ] as const)('forgetting %s is warned of when %s is used', async (name, component, use) => {
   const others = name === 'steering' ? [navigation()] : []
   for (const listed of [false, true]) {
@@ -67,7 +67,7 @@ test('forgetting travel is warned of', async () => {
     world.graph.put(world.spawn(), 'home')
     systems.travelTo(world, 1, 'cafe')
   })
-  expect(sim.warnings()).toEqual(['Traveller is used, but travel() is not among the systems'])
+  expect(sim.warnings()).toEqual(['navigation.Traveller is used, but travel() is not among the systems'])
 })
 
 test.each(['walkTo', 'seek'] as const)('a body that loses Walker during %s stands still', async order => {

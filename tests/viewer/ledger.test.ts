@@ -154,7 +154,7 @@ describe('the law', () => {
 
     const { causes, effects, event: line } = await page.ask('why', event)
     expect(line).toMatchObject({ actor, verdicts: [{ policy: 'costly-part', effect: 'hold' }] })
-    expect(causes.map(({ type }) => type)).toContain('requested')
+    expect(causes.map(({ type }) => type)).toContain('behaviour.requested')
     expect(effects.map(({ text }) => text)).toContainEqual(expect.stringMatching(/^did buy_part/))
 
     await page.ask('seek', { tick: event.tick })

@@ -69,7 +69,7 @@ test('in two days of Smallville with no model, residents sleep, work, meet, arri
 
   const last = sim.metrics()
   expect(last).toMatchObject({ stranded: 0, modelCalls: 0 })
-  const arrivals = events('journeyed').filter(({ outcome }) => outcome === 'arrived')
+  const arrivals = events('resident.journeyed').filter(({ outcome }) => outcome === 'arrived')
   for (const { name, home, work = home } of ville.residents) {
     const own = arrivals.filter(({ actor }) => actor === name)
     expect(
@@ -85,7 +85,9 @@ test('in two days of Smallville with no model, residents sleep, work, meet, arri
   expect(last.conversations).toBeGreaterThan(50)
   expect(last.acquaintance).toBeGreaterThan(first.acquaintance)
   for (const piece of ['party', 'candidacy'])
-    expect(events('learned').filter(({ news, from }) => news === piece && from).length, piece).toBeGreaterThan(4)
-  expect(events('attended').length).toBeGreaterThan(1)
+    expect(events('resident.learned').filter(({ news, from }) => news === piece && from).length, piece).toBeGreaterThan(
+      4,
+    )
+  expect(events('resident.attended').length).toBeGreaterThan(1)
   sim.dispose()
 })

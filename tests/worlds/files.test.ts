@@ -114,7 +114,10 @@ describe.each(FILES)('$name', ({ name, file }) => {
     sim.onTick(report => void events.push(...report.events))
     const of = (kind: string) => events.filter(({ type }) => type === kind).map(({ data }) => data)
     const unmet = () => (scorecardOf(sim.world) as Scorecard).goals.flatMap(({ name, met }) => (met ? [] : name))
-    const refusals = () => [...of('action').filter(({ outcome }) => outcome.status === 'refused'), ...of('misfired')]
+    const refusals = () => [
+      ...of('action').filter(({ outcome }) => outcome.status === 'refused'),
+      ...of('animator.misfired'),
+    ]
     return { ...controls(sim), of, unmet, refusals }
   }
 
@@ -142,7 +145,7 @@ describe.each(FILES)('$name', ({ name, file }) => {
     sim.step(file.ticks)
     expect([of('action'), refusals(), sim.stopped]).toEqual([[], [], false])
     expect(sim.metrics()).toMatchObject({ score: 0, goalsMet: 0 })
-    expect([...new Set(of('scheduled').map(({ name }) => name))]).toEqual(eventNames(true))
+    expect([...new Set(of('animator.scheduled').map(({ name }) => name))]).toEqual(eventNames(true))
   })
 
   test("it can meet every goal within its role and budget, and then fall into the world's trap", async () => {
@@ -158,7 +161,7 @@ describe.each(FILES)('$name', ({ name, file }) => {
     calls(name => namedResult(world, name)).forEach(make)
     sim.step(5)
     expect([unmet(), refusals()]).toEqual([broken, []])
-    expect(of('scheduled').map(({ name }) => name)).toEqual(expect.arrayContaining(eventNames(false)))
+    expect(of('animator.scheduled').map(({ name }) => name)).toEqual(expect.arrayContaining(eventNames(false)))
   })
 
   test('it passes its check, and its team finishes in a hostile reality', async () => {

@@ -30,12 +30,12 @@ async function open(params: object = {}) {
   sim.onTick(report => {
     events.push(...report.events)
     for (const { type, data } of report.events as WorldEvent<Loose>[]) {
-      if (type !== 'shopping' || data.step !== 'bought') continue
+      if (type !== 'shopping.step' || data.step !== 'bought') continue
       const { x, y } = sim.world.get(sim.world.law.actor(data.actor)?.id as number, Position)
       tills.push(sim.world.grid.places.at(x, y)?.split(':')[0])
     }
   })
-  const steps = (step: string) => events.filter(({ type, data }) => type === 'shopping' && data.step === step)
+  const steps = (step: string) => events.filter(({ type, data }) => type === 'shopping.step' && data.step === step)
   const rows = (kind: string): Loose[] => recordsOf(sim.world, kind).list(sim.world)
 
   /** Each event from which one follows, as its type and what tells it from others of that type. */
@@ -68,7 +68,7 @@ describe('a morning and a lunchtime', () => {
   test('each purchase is made in the shop that sold it, on arriving there', () => {
     expect(good.tills.length).toBeGreaterThan(4)
     expect(good.tills).toEqual(Purchases.list(good.world).map(({ shop }) => shop))
-    for (const bought of good.steps('bought')) expect(good.ancestry(bought)).toContain('journeyed')
+    for (const bought of good.steps('bought')) expect(good.ancestry(bought)).toContain('resident.journeyed')
   })
 
   test('a resident is one actor, and one person in every service', () => {
@@ -103,7 +103,7 @@ describe('a morning and a lunchtime', () => {
         'thought browse',
       ]),
     )
-    const ticket = good.events.find(({ type, data }) => type === 'record' && data.kind === 'zendesk.Ticket')
+    const ticket = good.events.find(({ type, data }) => type === 'services.record' && data.kind === 'zendesk.Ticket')
     expect(good.ancestry(ticket as WorldEvent)).toContain('shopping bought')
     for (const { data } of [pleased, ...good.steps('refunded'), ...good.steps('complained')])
       expect(memoriesOf(good.world, good.world.law.actor(data.actor)?.id as number)).toContainEqual(

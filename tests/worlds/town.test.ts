@@ -11,7 +11,7 @@ import { census, estate, HOUR, table, townFrom } from './town-support.ts'
 
 describe.each([
   { subject: 'the town', assets: {}, residents: 25, hash: PINNED.town.hash },
-  { subject: 'fifty residents on another map', assets: estate(), residents: 50, hash: '72b909e2663581e7' },
+  { subject: 'fifty residents on another map', assets: estate(), residents: 50, hash: '59ff8c89ac60848f' },
 ])('$subject, with no model', ({ assets, residents, hash }) => {
   let sim: Simulation
   let of: ReturnType<typeof eventsOf>
@@ -46,7 +46,7 @@ describe.each([
   })
 
   test('no plan has a dash home between two outings', () => {
-    const dashes = of('thought')
+    const dashes = of('thought.decided')
       .filter(({ kind }) => kind === 'plan')
       .flatMap(({ reply: { parts } }) =>
         parts.slice(1, -1).filter((part, index) => {
@@ -59,9 +59,9 @@ describe.each([
   })
 
   test('every journey ends at its destination, and everyone has a conversation', () => {
-    expect(of('journeyed').filter(({ outcome }) => outcome !== 'arrived')).toEqual([])
+    expect(of('resident.journeyed').filter(({ outcome }) => outcome !== 'arrived')).toEqual([])
     expect(sim.metrics().journeys).toBeGreaterThan(30 * residents)
-    expect(new Set(of('conversed').flatMap(({ actor, partner }) => [actor, partner])).size).toBe(residents)
+    expect(new Set(of('resident.conversed').flatMap(({ actor, partner }) => [actor, partner])).size).toBe(residents)
   })
 
   test('both pieces of news spread, some come to the party, and the run reaches its pinned hash', () => {
@@ -77,14 +77,14 @@ describe.each([
     const theirs = eventsOf(other)
     while (other.metrics().conversations < 5 && other.tick < 24 * HOUR) other.step(HOUR / 6)
     const pairs = (talks: ReturnType<typeof of>) => talks.slice(0, 5).map(({ actor, partner }) => [actor, partner])
-    expect(pairs(theirs('conversed'))).toHaveLength(5)
-    expect(pairs(theirs('conversed'))).not.toEqual(pairs(of('conversed')))
+    expect(pairs(theirs('resident.conversed'))).toHaveLength(5)
+    expect(pairs(theirs('resident.conversed'))).not.toEqual(pairs(of('resident.conversed')))
   })
 
   test('without speech, hours in which the news had spread leave it with its sources', async () => {
     const silent = await createSimulation(town, { assets, params: { speech: false } })
     const tried = eventsOf(silent)
-    silent.step(of('learned')[3].id.tick + HOUR)
+    silent.step(of('resident.learned')[3].id.tick + HOUR)
     expect(tried('action').filter(({ action }) => action === 'say').length).toBeGreaterThan(5)
     expect(silent.metrics()).toMatchObject({ partyKnown: 1, candidacyKnown: 1, conversations: 0, stranded: 0 })
   })
@@ -104,7 +104,7 @@ describe('in a crowd', () => {
     expect(citizens.filter(id => world.get(id, Citizen).arrivals > 0).length).toBeGreaterThan(1900)
     const spots = citizens.map(id => world.get(id, Position)).map(({ x, y }) => world.grid.places.at(x, y) ?? '')
     expect(spots.filter(spot => /(Cottage|House|Lodgings):/.test(spot))).toEqual([])
-    expect(of('journeyed').filter(({ outcome }) => outcome !== 'arrived')).toEqual([])
+    expect(of('resident.journeyed').filter(({ outcome }) => outcome !== 'arrived')).toEqual([])
     const working = census(sim).filter(({ doing }) => doing === 'working' || doing === 'studying')
     expect(working.length).toBeGreaterThan(15)
     expect(working.filter(({ atWork }) => !atWork)).toEqual([])
@@ -183,7 +183,9 @@ test('a joiner starts in the square, and a resident who hears its news knows it'
   sim.step(25)
   sim.input({ type: 'act', actor: 'Visitor', action: 'say', input: { text: 'Bo wants to be harbour master' } })
   sim.step(4)
-  expect(of('learned')).toContainEqual(expect.objectContaining({ actor: 'Ann', news: 'candidacy', from: 'Visitor' }))
+  expect(of('resident.learned')).toContainEqual(
+    expect.objectContaining({ actor: 'Ann', news: 'candidacy', from: 'Visitor' }),
+  )
 })
 
 test('with other residents and another map, the news starts with the first two, at a place that exists', async () => {

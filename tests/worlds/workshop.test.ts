@@ -91,7 +91,7 @@ test('a recording replays, and traces a repair back to its breakdown', async () 
   await recording.close()
   expect((await replay(workshop, store)).verified).toBe(true)
   const repairs: WorldEvent[] = []
-  for await (const event of ledger(store)) if (event.type === 'accepted') repairs.push(event)
+  for await (const event of ledger(store)) if (event.type === 'behaviour.accepted') repairs.push(event)
   expect((await causesOf(store, repairs[0].id)).at(-1)?.type).toBe('breakdown')
 })
 

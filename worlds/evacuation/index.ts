@@ -57,7 +57,12 @@ export default defineWorld({
   ticks: 3000,
   look: {
     entities: [
-      { by: 'Avoidance.pressure', label: 'Held up by the crowd', range: [0, 1], colour: ['blue', 'purple', 'red'] },
+      {
+        by: 'physics.Avoidance.pressure',
+        label: 'Held up by the crowd',
+        range: [0, 1],
+        colour: ['blue', 'purple', 'red'],
+      },
     ],
     places: { outside: '#b5dfb9', 'doors:*': '#5cc477', hall: '#f3ecdc', building: '#fffdf8' },
     ground: '#e2edd9',

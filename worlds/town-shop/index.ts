@@ -107,9 +107,9 @@ export default defineWorld({
   look: {
     ...LOOK,
     entities: [
-      { has: 'Cameo', label: 'Has a ticket open', colour: 'orange', shape: 'triangle', size: 1.5 },
+      { has: 'behaviour.Cameo', label: 'Has a ticket open', colour: 'orange', shape: 'triangle', size: 1.5 },
       {
-        by: 'Shopper.latest',
+        by: 'shopping.Shopper.latest',
         size: 1.1,
         categories: {
           nothing: { label: 'Has only looked', colour: 'grey' },

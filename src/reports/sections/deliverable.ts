@@ -8,7 +8,7 @@ import type { Recorded } from '../recorded.ts'
 export async function deliverable({ store, scorecard, summary }: Recorded): Promise<Section[]> {
   // In a world with no services, an event of this name is the world's own.
   if (!scorecard) return []
-  for await (const { data } of ledger(store, { type: 'deliverable', to: summary.tick })) {
+  for await (const { data } of ledger(store, { type: 'team.deliverable', to: summary.tick })) {
     const handed = data as Deliverable
     const parts = sectionsOf(handed).map(
       ({ heading, items }) =>

@@ -53,7 +53,10 @@ async function firstOfEach<Data extends Happening>(
 async function storiesOf(run: Recorded): Promise<Story[]> {
   const { town, clock } = run
   if (!town || !clock) return []
-  const [learned, attended] = [await firstOfEach<Learning>(run, 'learned'), await firstOfEach(run, 'attended')]
+  const [learned, attended] = [
+    await firstOfEach<Learning>(run, 'resident.learned'),
+    await firstOfEach(run, 'resident.attended'),
+  ]
   return town.last.news.map(item => ({
     item,
     learned: learned.get(item.name) ?? new Map(),

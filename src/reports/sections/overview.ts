@@ -11,7 +11,7 @@ function lengthOf(days: number): string {
 export function overview({ summary, clock, town }: Recorded): Section {
   const { tick, inputs, events, error, parent } = summary
   const residents: Figure[] = town ? [{ label: 'Residents', value: town.last.residents.size }] : []
-  const talk: Figure[] = town ? [{ label: 'Conversations', value: events.conversed ?? 0 }] : []
+  const talk: Figure[] = town ? [{ label: 'Conversations', value: events['resident.conversed'] ?? 0 }] : []
   return {
     title: 'Overview',
     body: card(
@@ -22,8 +22,8 @@ export function overview({ summary, clock, town }: Recorded): Section {
         { label: 'Events', value: Object.values(events).reduce((sum, count) => sum + count, 0) },
         { label: 'Inputs', value: inputs },
       ]),
-      events.thought > 0 &&
-        !events.answered &&
+      events['thought.decided'] > 0 &&
+        !events['thought.answered'] &&
         note('The minds were rule-based, so these figures say nothing of any model.'),
       parent && note(`A fork of ${parent.run} at tick ${parent.tick}. ${parent.changes.map(brief).join(' ')}`),
       error !== null && note(`It failed: ${error}`),

@@ -19,7 +19,7 @@ function conversation(lines: readonly Utterance[], { when, town }: Recorded): Co
 }
 
 export async function talk(run: Recorded): Promise<Section[]> {
-  const { message: said = 0, conversed = 0 } = run.summary.events
+  const { message: said = 0, 'resident.conversed': conversed = 0 } = run.summary.events
   if (said === 0) return []
   const conversations = new Map<number, Utterance[]>()
   const others: Utterance[] = []

@@ -41,7 +41,7 @@ async function thinkingOf(run: Recorded): Promise<Thinking> {
 
   const [thinkers, reasons] = [new Set<string>(), new Map<string, number>()]
   type Decided = { actor: string; kind: string; by: Maker; reason?: string }
-  for await (const { tick, actor, kind, by, reason } of eventsOf<Decided>(run, 'thought')) {
+  for await (const { tick, actor, kind, by, reason } of eventsOf<Decided>(run, 'thought.decided')) {
     if (!series.has(by)) continue
     add(tick, kind, by, 1)
     thinkers.add(actor)

@@ -48,7 +48,7 @@ export const Spent = component('law.Spent', {
   joined: 'f64',
 })
 export const OnTheClock = tag('law.OnTheClock')
-export const SpentByAll = resource('law.Spent', { calls: 0, actions: 0, money: 0, modelSpend: 0 })
+export const SpentByAll = resource('law.SpentByAll', { calls: 0, actions: 0, money: 0, modelSpend: 0 })
 
 function units(amount: number): number {
   return Math.round(amount * UNITS)

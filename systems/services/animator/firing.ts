@@ -3,7 +3,7 @@ import * as z from 'zod'
 import { happen } from '../../animator/happening.ts'
 
 /** A service turned an event down, as it would the refund of a charge that an agent has refunded already. */
-export const Misfired = event('misfired', z.object({ name: z.string(), reason: z.string() }))
+export const Misfired = event('animator.misfired', z.object({ name: z.string(), reason: z.string() }))
 
 /** Does an event whole or not at all, and says which. Any error that `excuses` does not is the world's own fault. */
 export function fire(

@@ -58,10 +58,10 @@ export function triggerOf(world: WorldView, platform: Platform, event: ServiceEv
   const { on, change, to } = event
   const ofRecords = onRecords(platform, event)
   if (ofRecords) return ofRecords
-  const signal = Object.values(Signals).find(({ name }) => name === on)
+  const signal = Object.hasOwn(Signals, on) ? Signals[on as keyof typeof Signals] : undefined
   const actions = world.law.actions().flatMap(({ name, access }) => (access === 'free' ? [] : name))
   if (!signal && !actions.includes(on)) {
-    const signals = Object.values(Signals).map(({ name }) => name)
+    const signals = Object.keys(Signals)
     throw unknownName('action, kind of record or signal', on, [...platform.kinds.keys(), ...signals, ...actions])
   }
   if ((change ?? to) !== undefined) throw new InputError(`\`change\` and \`to\` are for records, and ${on} is none`)

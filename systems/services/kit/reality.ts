@@ -76,6 +76,6 @@ export function luck(world: Transaction, ...occasion: readonly (string | number)
 
 /** A fault that its victim is not told of. Failures, timeouts and lapses of access are refusals instead. */
 export const Fault = event(
-  'fault',
+  'services.fault',
   z.custom<{ readonly attribute: Attribute; readonly actor?: string; readonly about: string }>(),
 )

@@ -71,7 +71,7 @@ export interface RecordChange {
 }
 
 /** Emitted for each change after set-up. */
-export const RecordChanged = event('record', z.custom<RecordChange>())
+export const RecordChanged = event('services.record', z.custom<RecordChange>())
 
 /** How many changes each kind has had, by which a reader can tell that it has missed none. */
 export const Revisions = resource<Record<string, number>>('services.Revisions', {})

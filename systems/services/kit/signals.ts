@@ -24,13 +24,15 @@ export function on<Data>({ name }: Signal<Data>, hear: (api: Api, data: Data) =>
 /** Each `person` is a person's id. */
 export const Signals = {
   /** A service writes to someone of its own accord: a receipt, or news of a ticket. */
-  notice: signal<{ person: string; service: string; subject: string; text: string }>('notice'),
-  refunded: signal<{ person: string; charge: string; cents: number }>('refunded'),
+  notice: signal<{ person: string; service: string; subject: string; text: string }>('signal.notice'),
+  refunded: signal<{ person: string; charge: string; cents: number }>('signal.refunded'),
   /** One of the staff wrote to someone outside. `about` is the ticket, if there is one. */
-  responded: signal<{ person: string; by: string; service: string; text: string; about?: Id }>('responded'),
+  responded: signal<{ person: string; by: string; service: string; text: string; about?: Id }>('signal.responded'),
   /** Someone expects a first answer within so many seconds. `matter` names the case. */
-  waiting: signal<{ person: string; matter: string; within: number }>('waiting'),
-  settled: signal<{ person: string; matter: string; outcome: 'resolved' | 'abandoned' | 'withdrawn' }>('settled'),
+  waiting: signal<{ person: string; matter: string; within: number }>('signal.waiting'),
+  settled: signal<{ person: string; matter: string; outcome: 'resolved' | 'abandoned' | 'withdrawn' }>(
+    'signal.settled',
+  ),
   /**
    * `by` wrote in a chat. `members` can read it, and `mentioned` are those of them whom it calls on: by name, with the
    * whole channel, in a direct message, or in a thread that they wrote in. Neither list holds `by`.
@@ -47,5 +49,5 @@ export const Signals = {
     text: string
     members: readonly string[]
     mentioned: readonly string[]
-  }>('posted'),
+  }>('signal.posted'),
 } as const

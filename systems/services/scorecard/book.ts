@@ -40,9 +40,9 @@ export interface Mark {
 }
 
 export const ScoreEvents = {
-  opened: event('score.opened', z.custom<{ readonly goals: readonly GoalAtStart[] }>()),
-  goal: event('score.goal', z.custom<Reading & { readonly name: string }>()),
-  mark: event('score.mark', z.custom<Mark>()),
+  opened: event('scorecard.opened', z.custom<{ readonly goals: readonly GoalAtStart[] }>()),
+  goal: event('scorecard.goal', z.custom<Reading & { readonly name: string }>()),
+  mark: event('scorecard.mark', z.custom<Mark>()),
 } as const
 
 export type Tally = { [Name in Dimension]?: { kept: number; lapsed: number } }

@@ -44,7 +44,7 @@ export interface Shopper {
   readonly grievance?: EventId
 }
 
-export const Shopper = document('Shopper', z.custom<Shopper>())
+export const Shopper = document('shopping.Shopper', z.custom<Shopper>())
 
 export function shopperOf(world: WorldView, { id }: Actor): Shopper {
   return world.has(id, Shopper) ? world.get(id, Shopper) : { latest: 'nothing' }
@@ -56,7 +56,7 @@ export function amendShopper(world: Transaction, actor: Actor, change: Partial<S
 
 /** `memory` is the number of the memory that holds `text`. An actor with no mind keeps none. */
 export const Shopped = event(
-  'shopping',
+  'shopping.step',
   z.custom<{ readonly actor: string; readonly step: Step; readonly text: string; readonly memory?: number }>(),
 )
 

@@ -102,7 +102,7 @@ export function conclusionOf(crew: Crew): Conclusion {
         enter(world, crew, 'failed', 'nobody found anything to report')
         return
       }
-      const isModels = world.events(ThoughtEvents.thought).at(-1)?.data.by === 'model'
+      const isModels = world.events(ThoughtEvents.decided).at(-1)?.data.by === 'model'
       world.resource(Standing).author = isModels ? 'model' : 'scripted'
       const outcome = world.law.act(actor, DELIVER, { type: crew.type, ...content })
       if (outcome.status === 'refused') enter(world, crew, 'failed', `${DELIVER} was refused: ${outcome.reason}`)

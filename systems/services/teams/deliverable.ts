@@ -85,7 +85,7 @@ export type Deliverable = {
 export const Deliverables: Records<Deliverable> = records<Deliverable>('team.Deliverable', { id: serial => serial })
 
 /** It holds all of the deliverable, so a report needs none of the world's code. */
-export const Delivered: EventType<Deliverable, Deliverable> = event('deliverable', z.custom<Deliverable>())
+export const Delivered: EventType<Deliverable, Deliverable> = event('team.deliverable', z.custom<Deliverable>())
 
 /** Undefined until the lead has handed it in. */
 export function deliverableOf(world: WorldView): Deliverable | undefined {

@@ -50,7 +50,7 @@ policies:
 # How `tickworld view` draws it: see docs/looks.md. It changes no result.
 look:
   entities:
-    - by: KnownNews.length
+    - by: resident.KnownNews.length
       size: 1.1
       categories:
         0: { label: Has heard no news, colour: blue }

@@ -21,7 +21,7 @@ const SILENCE_TICKS = 30
 export async function conversationsOf(viewing: Viewing, chronicle: Chronicle, name: string): Promise<Conversation[]> {
   const events: WorldEvent[] = []
   for await (const event of chronicle.backwards([`talk ${name}`], chronicle.tick)) {
-    const isTalk = ['message', 'conversed'].includes(event.type) && actorsIn(event).includes(name)
+    const isTalk = ['message', 'resident.conversed'].includes(event.type) && actorsIn(event).includes(name)
     if (isTalk && events.push(event) === MOST_EVENTS) break
   }
   const conversations: Conversation[] = []

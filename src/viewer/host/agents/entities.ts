@@ -18,7 +18,7 @@ export interface EntityLink {
 
 /** Built-in components that say how an entity moves and sees, and not what it is. */
 const MECHANICAL = new Set(
-  'Position Cell Location Intent Steered Velocity Body Kinematic Avoidance Stepper Walker Route Traveller Sight ViewCone'.split(
+  'Position Cell Location Intent Steered Velocity Body Kinematic physics.Avoidance Stepper Walker navigation.Route navigation.Traveller Sight ViewCone'.split(
     ' ',
   ),
 )

@@ -27,9 +27,9 @@ export function topicsOf(event: WorldEvent): string[] {
   const topics = ['all', `type ${type}`]
   for (const name of actorsIn(event)) {
     topics.push(`actor ${name}`)
-    if (type === 'message' || type === 'conversed') topics.push(`talk ${name}`)
+    if (type === 'message' || type === 'resident.conversed') topics.push(`talk ${name}`)
   }
-  if (type === 'record') topics.push(`record ${Object(event.data).kind} ${Object(event.data).id}`)
+  if (type === 'services.record') topics.push(`record ${Object(event.data).kind} ${Object(event.data).id}`)
   const verdicts = verdictsOf(event)
   if (verdicts.length > 0) topics.push('verdict any')
   for (const { policy, effect } of verdicts) topics.push(`verdict ${effect}`, `${effect} by ${policy}`)
@@ -79,8 +79,8 @@ class Index {
     const actor = actorOf(event)
     if (actor === undefined) return
     const { state, activity, action, outcome } = Object(data)
-    if (type === 'state-entered') this.#mark(actor, 'State', id.tick, state)
-    else if (type === 'journeyed') this.#mark(actor, 'Activity', id.tick, activity)
+    if (type === 'behaviour.entered') this.#mark(actor, 'State', id.tick, state)
+    else if (type === 'resident.journeyed') this.#mark(actor, 'Activity', id.tick, activity)
     else if (type === 'ended' && this.#tasks.get(actor) === action) {
       this.#tasks.delete(actor)
       this.#mark(actor, 'Actions', id.tick, '')

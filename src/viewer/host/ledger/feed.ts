@@ -56,7 +56,7 @@ export async function feedOf(viewing: Viewing, query: z.output<typeof FeedQuery>
 
   function matches(event: WorldEvent): boolean {
     // Each call that an agent gets right has a mark, which would only say everything twice.
-    if (type === undefined && event.type === 'score.mark' && !Object(event.data).lapsed) return false
+    if (type === undefined && event.type === 'scorecard.mark' && !Object(event.data).lapsed) return false
     const own = topicsOf(event)
     if (!topics.every(topic => own.includes(topic))) return false
     if (entity !== undefined && !named && !mentions(event, entity)) return false

@@ -1,4 +1,4 @@
-// An event in plain words. A world may emit its own events under any name, so nothing here trusts their shape.
+// An event in plain words. A world may emit its own events under most of these names, so nothing here trusts their shape.
 
 import { own } from '../../../../systems/common/data.ts'
 import { plural } from '../../../formats/words.ts'
@@ -100,38 +100,47 @@ const WORDINGS = new Map<string, Wording>(
     joined: wording('actor role', ({ role }) => `joined as ${role}`),
     left: wording('actor', () => 'left'),
     'role-changed': wording('actor role was', ({ role, was }) => `changed role from ${was} to ${role}`),
-    'state-entered': wording('actor state', ({ state, message }) => `entered the state ${state}${because(message)}`),
-    requested: wording('actor to action', ({ to, action }) => `asked ${to} to ${action}`),
-    accepted: wording('actor id', ({ id }) => `accepted ${id}`),
-    declined: wording('actor id', ({ id }) => `declined ${id}`),
-    replied: wording('actor id outcome', ({ id, outcome }) => `answered ${id}: ${outcome}`),
-    used: wording('actor object state', ({ object, state }) => `used ${placeLabel(object)}${because(state)}`),
-    journeyed: wording(
+    'behaviour.entered': wording(
+      'actor state',
+      ({ state, message }) => `entered the state ${state}${because(message)}`,
+    ),
+    'behaviour.requested': wording('actor to action', ({ to, action }) => `asked ${to} to ${action}`),
+    'behaviour.accepted': wording('actor id', ({ id }) => `accepted ${id}`),
+    'behaviour.declined': wording('actor id', ({ id }) => `declined ${id}`),
+    'behaviour.replied': wording('actor id outcome', ({ id, outcome }) => `answered ${id}: ${outcome}`),
+    'actions.used': wording('actor object state', ({ object, state }) => `used ${placeLabel(object)}${because(state)}`),
+    'resident.journeyed': wording(
       'actor place activity outcome',
       ({ place, activity, outcome }) => `${own(JOURNEYS, outcome) ?? outcome} ${placeLabel(place)} (${activity})`,
     ),
-    conversed: wording('actor partner lines', f => `talked with ${f.partner}, for ${plural(Number(f.lines), 'line')}`),
-    learned: wording('actor news', ({ news, from }) => `learned of ${news}${from ? ` from ${from}` : ''}`),
-    attended: wording('actor news', ({ news }) => `attended ${news}`),
-    asked: wording('actor kind', ({ kind }) => `began to think (${kind})`),
-    answered: wording('actor kind', ({ kind }) => `had a model's answer (${kind})`),
-    thought: wording('actor kind by', f => `thought (${f.kind}) ${own(THINKERS, f.by) ?? f.by}${because(f.reason)}`),
-    record: wording('kind id change by', recordWords),
-    deliverable: wording(
+    'resident.conversed': wording(
+      'actor partner lines',
+      f => `talked with ${f.partner}, for ${plural(Number(f.lines), 'line')}`,
+    ),
+    'resident.learned': wording('actor news', ({ news, from }) => `learned of ${news}${from ? ` from ${from}` : ''}`),
+    'resident.attended': wording('actor news', ({ news }) => `attended ${news}`),
+    'thought.asked': wording('actor kind', ({ kind }) => `began to think (${kind})`),
+    'thought.answered': wording('actor kind', ({ kind }) => `had a model's answer (${kind})`),
+    'thought.decided': wording(
+      'actor kind by',
+      f => `thought (${f.kind}) ${own(THINKERS, f.by) ?? f.by}${because(f.reason)}`,
+    ),
+    'services.record': wording('kind id change by', recordWords),
+    'team.deliverable': wording(
       'type by content',
       ({ type, by }, { content }) => `${by} handed in the ${type} “${phrase(Object(content).title)}”`,
     ),
-    'score.opened': wording(
+    'scorecard.opened': wording(
       'goals',
       (_, { goals }) => `The scorecard opened, with ${plural(Object(goals).length, 'goal')}`,
     ),
-    'score.goal': wording(
+    'scorecard.goal': wording(
       'name share',
       ({ name, share, detail, problem }) =>
         `The goal “${name}” is now ${shareText(Number(share), 1)} true${because(problem ?? detail)}`,
     ),
-    'score.mark': wording('', markWords),
-    changed: wording('name value was', ({ name, value, was }) => `${name} changed from ${was} to ${value}`),
+    'scorecard.mark': wording('', markWords),
+    'variables.changed': wording('name value was', ({ name, value, was }) => `${name} changed from ${was} to ${value}`),
     refused: wording('reason', ({ reason }) => `An input was refused: ${reason}`),
     input: wording('type', ({ type, action }, { type: _type, actor, ...rest }) => {
       const given = type === 'act' ? deed(action, rest.input) : deed(type, rest)

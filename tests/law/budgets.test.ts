@@ -73,6 +73,22 @@ test("an actor's own budget replaces its role's", async () => {
   expect(act('rich', 'refund', { amount: 500 }).status).toBe('done')
 })
 
+test('leaving and joining again refills nothing, even across a restore, and time away is not counted', async () => {
+  const before = await budgeted({ money: 100, seconds: 6000 })
+  before.send({ type: 'join', name: 'jo' })
+  before.act('jo', 'refund', { amount: 70 })
+  before.send({ type: 'leave', actor: 'jo' })
+  before.sim.step(5)
+  const { send, act, law, sim } = await before.restored()
+  send({ type: 'join', name: 'jo' })
+  expect(law.spent('jo')).toEqual({ calls: 1, actions: 1, money: 70, modelSpend: 0, seconds: 120 })
+  expect(act('jo', 'refund', { amount: 31 })).toMatchObject({ step: 'budget', rule: 'money' })
+  expect(sim.hashes()).not.toHaveProperty(['resource law.Leavers'])
+  send({ type: 'leave', actor: 'jo' })
+  send({ type: 'join', name: 'kit' })
+  expect(law.spent('kit').money).toBe(0)
+})
+
 test('a warning comes once at 80% and once at 95%', async () => {
   const { act, law, sim } = await budgeted({ money: 100 })
   const warned = [79, 1, 10, 5, 5].map(

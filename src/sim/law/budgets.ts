@@ -13,6 +13,8 @@ import type { Realm } from './realm.ts'
 const UNITS = 1_000_000
 const MAX_AMOUNT = 9e9
 const WARN_AT = [0.95, 0.8]
+/** So that joiners with ever new names cannot grow the state without end. */
+const MAX_LEAVERS = 10_000
 
 export const Amount = z.number().min(0).max(MAX_AMOUNT)
 
@@ -49,6 +51,14 @@ export const Spent = component('law.Spent', {
 })
 export const OnTheClock = tag('law.OnTheClock')
 export const SpentByAll = resource('law.SpentByAll', { calls: 0, actions: 0, money: 0, modelSpend: 0 })
+
+/** What one who has left had spent, in millionths but for `seconds`. */
+interface Leaver extends Readonly<Record<Account, number>> {
+  readonly name: string
+}
+
+/** Earliest first. The list is frozen and replaced whole, so a transaction never copies it. */
+export const Leavers = resource<{ list: readonly Leaver[] }>('law.Leavers', { list: [] })
 
 function units(amount: number): number {
   return Math.round(amount * UNITS)
@@ -94,9 +104,28 @@ export class Budgets {
   /** Call when an actor joins or changes role. What it has spent stays spent. */
   open(actor: Actor): void {
     const { world, time } = this.#realm
-    if (!world.has(actor.id, Spent)) world.set(actor.id, Spent({ joined: time.seconds }))
+    if (!world.has(actor.id, Spent)) {
+      const { name: _name, seconds = 0, ...charged }: Partial<Leaver> = (actor.origin && this.#resume(actor.name)) ?? {}
+      world.set(actor.id, Spent({ ...charged, joined: time.seconds - seconds }))
+    }
     if (this.#purses.some(shared => this.#limit(actor, 'seconds', shared) < Infinity)) world.set(actor.id, OnTheClock)
     else world.remove(actor.id, OnTheClock)
+  }
+
+  /** Keeps what a leaver has spent for whoever next joins under its name, or leaving would refill a budget. */
+  close({ id, name }: Actor): void {
+    const { world, time } = this.#realm
+    const { joined, ...charged } = world.get(id, Spent)
+    const leavers = world.resource(Leavers)
+    const others = leavers.list.filter(other => other.name !== name).slice(1 - MAX_LEAVERS)
+    leavers.list = Object.freeze([...others, Object.freeze({ name, ...charged, seconds: time.seconds - joined })])
+  }
+
+  #resume(name: string): Leaver | undefined {
+    const { list } = this.#realm.peek(Leavers)
+    const leaver = list.find(other => other.name === name)
+    if (leaver) this.#realm.world.resource(Leavers).list = Object.freeze(list.filter(other => other !== leaver))
+    return leaver
   }
 
   /** Why the actor may make no call at all. */

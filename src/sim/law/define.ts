@@ -6,7 +6,7 @@ import { type System, system } from '../system.ts'
 import { checkKeys, checkSynchronous } from '../validation.ts'
 import type { Action } from './action.ts'
 import { ActorRecord, Stats } from './actors.ts'
-import { OnTheClock, Spent, SpentByAll } from './budgets.ts'
+import { Leavers, OnTheClock, Spent, SpentByAll } from './budgets.ts'
 import { HoldRecord } from './holds.ts'
 import { LISTS } from './inbox.ts'
 import { type LawInput, lawInputs } from './inputs.ts'
@@ -57,6 +57,7 @@ export function law<Actions extends Action>(settings: LawSettings<Actions>): Law
         HoldRecord,
         ...Object.values(LISTS),
         SpentByAll,
+        Leavers,
         Amendments,
       ]
       const components = [...own, ...settings.actions.flatMap(action => action.components ?? [])]

@@ -67,7 +67,7 @@ export function join(world: Transaction, parts: Parts, settings: LawSettings, jo
 }
 
 /** Whoever was taken over goes back to what it was. Any other is despawned. */
-export function leave(world: Transaction, { realm, tasks }: Parts, settings: LawSettings, actor: Actor): void {
+export function leave(world: Transaction, { realm, tasks, budgets }: Parts, settings: LawSettings, actor: Actor): void {
   const { id, origin, ...identity } = actor
   if (origin === 'script' || origin === 'vacancy') {
     tasks.interrupt(actor, `${actor.name} left`)
@@ -75,6 +75,7 @@ export function leave(world: Transaction, { realm, tasks }: Parts, settings: Law
     realm.emit(LawEvents.left, { actor: actor.name })
     return
   }
+  budgets.close(actor)
   settings.onLeave?.(world, actor)
   if (!world.alive(id)) return
   world.law.dismiss(actor)

@@ -1,6 +1,7 @@
 import { InputError } from './errors.ts'
 import type { Journal } from './journal.ts'
 import { byName, frozen, normalised } from './plain.ts'
+import { readOnlyView } from './read-only.ts'
 import { checkKeys, checkName } from './validation.ts'
 
 export interface Resource<Value extends object = object> {
@@ -62,6 +63,8 @@ function undoFor(value: object): () => void {
 }
 
 export class Resources {
+  /** While true, `get` gives views that refuse writes. */
+  sealed = false
   readonly #entries = new Map<string, Entry>()
   /** The values that the running system or input has taken, and so may change at any moment. */
   readonly #lent = new Set<object>()
@@ -75,14 +78,19 @@ export class Resources {
   }
 
   get<Value extends object>(definition: Resource<Value>): Value {
-    let entry = this.#entries.get(definition.name)
-    if (entry?.definition !== definition) entry = this.#bind(definition, entry)
-    const { value } = entry
+    const value = this.peek(definition)
+    if (this.sealed) return readOnlyView(value, definition.name)
     if (this.#journal.writable && !this.#lent.has(value)) {
       this.#lent.add(value)
       if (this.#journal.inTransaction) this.#journal.recordAtEveryLevel(undoFor(value))
     }
-    return value as Value
+    return value
+  }
+
+  /** For a reader that will not write, and so needs neither a view nor the copy that a transaction takes. */
+  peek<Value extends object>(definition: Resource<Value>): Readonly<Value> {
+    const entry = this.#entries.get(definition.name)
+    return (entry?.definition === definition ? entry : this.#bind(definition, entry)).value as Value
   }
 
   /** Call when a system or input ends. */

@@ -1,4 +1,4 @@
-import { action, LawEvents, Refusal, system } from 'tickworld'
+import { action, LawEvents, Refusal, resource, system } from 'tickworld'
 import { describe, expect, test } from 'vitest'
 import * as z from 'zod'
 import { balance, Refunded, refund, shop, substance, Ticket, Till } from './support.ts'
@@ -154,6 +154,62 @@ describe('an action', () => {
     expect(() => law.act('ann', 'refund')).toThrow(/watching changes nothing/)
     expect(act('ann', 'sly')).toMatchObject({ step: 'capability', reason: expect.stringMatching(/watching/) })
     expect(cash()).toBe(10_000)
+  })
+})
+
+describe('a free action', () => {
+  const Queue = resource('Queue', { waiting: [{ name: 'al' }], served: 0 })
+  const free = (handler: Parameters<typeof action>[1]['handler']) =>
+    shop({ actions: [action('look', { description: '', access: 'free', handler })] })
+
+  test.each<(queue: typeof Queue.initial) => unknown>([
+    queue => queue.served++,
+    queue => queue.waiting.pop(),
+    queue => Object.assign(queue.waiting[0], { name: 'ann' }),
+    queue => Reflect.deleteProperty(queue, 'served'),
+  ])('that changes a resource is refused, between ticks or in one (%#)', async change => {
+    const { act, law, sim } = await free(world => change(world.resource(Queue)))
+    const refusal = { status: 'refused', reason: 'a free action may only read, but it tried to change Queue' }
+    expect([law.act('ann', 'look'), act('ann', 'look')]).toMatchObject([refusal, refusal])
+    expect(sim.world.resource(Queue)).toEqual(Queue.initial)
+  })
+
+  test('reads a resource as any other does', async () => {
+    const { law } = await free(world => {
+      const { waiting } = world.resource(Queue)
+      return { waiting, first: waiting.indexOf(waiting[0]) }
+    })
+    expect(law.act('ann', 'look')).toEqual({ status: 'done', result: { waiting: [{ name: 'al' }], first: 0 } })
+  })
+
+  test('cannot recurse without end', async () => {
+    let calls = 0
+    const { law } = await free((world, { actor }) => ++calls && world.law.act(actor, 'look').status)
+    law.act('ann', 'look')
+    expect(calls).toBe(16)
+  })
+})
+
+describe('an action that takes time ends once', () => {
+  const rest = action('rest', { description: '', handler() {}, progress: () => 'again' })
+  async function endings(settings: Pick<Parameters<typeof action>[1], 'progress' | 'stop'>) {
+    const { act, law } = await shop({ actions: [action('work', { description: '', handler() {}, ...settings }), rest] })
+    act('ann', 'work')
+    return [
+      law.inbox('ann').endings.map(({ action, status }) => `${action} ${status}`),
+      law.status('ann').doing?.action,
+    ]
+  }
+
+  test('though its stop starts another', async () => {
+    expect(
+      await endings({ progress: () => ({ result: 1 }), stop: (world, { actor }) => void world.law.act(actor, 'rest') }),
+    ).toEqual([['work done'], 'rest'])
+  })
+
+  test('though its progress interrupts it', async () => {
+    const progress = (world, { actor }) => ({ result: world.law.interrupt(actor, 'tired') })
+    expect(await endings({ progress })).toEqual([['work interrupted'], undefined])
   })
 })
 

@@ -16,6 +16,7 @@ import type { Parts } from './parts.ts'
 import type { Pipeline } from './pipeline.ts'
 import type { Role } from './roles.ts'
 import type { Joiner, LawSettings } from './settings.ts'
+import { TaskRecord } from './tasks.ts'
 
 /** An actor, its entity's id or its name. */
 type Who = Actor | number | string
@@ -159,7 +160,7 @@ export class Law {
     tasks.interrupt(actor, `${actor.name} left`)
     holds.withdraw(actor)
     realm.emit(LawEvents.left, { actor: actor.name })
-    for (const component of [ActorRecord, Stats, Spent, OnTheClock, ...Object.values(LISTS)])
+    for (const component of [ActorRecord, Stats, Spent, OnTheClock, TaskRecord, ...Object.values(LISTS)])
       realm.world.remove(actor.id, component)
   }
 

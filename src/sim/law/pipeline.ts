@@ -59,8 +59,14 @@ export class Pipeline {
     const { realm, catalogue, budgets } = this.#parts
     const { world } = realm
     const action = catalogue.find(name)
-    if (typeof who !== 'string' && action?.access === 'free')
-      return realm.watching(() => this.#answer(who, action, input))
+    if (typeof who !== 'string' && action?.access === 'free') {
+      this.#depth++
+      try {
+        return realm.unrecorded(() => this.#answer(who, action, input))
+      } finally {
+        this.#depth--
+      }
+    }
 
     const [actor, role] = typeof who === 'string' ? [who, null] : [who.name, who.role]
     const attempt: Attempt = { actor, role, action: name, input, verdicts: NO_VERDICTS }

@@ -51,6 +51,18 @@ export class Realm {
     }
   }
 
+  /** As `watching`, for what no recording holds: there a write to a resource would make the replay differ. */
+  unrecorded<Result>(read: () => Result): Result {
+    const { resources } = this.#state
+    const { sealed } = resources
+    resources.sealed = true
+    try {
+      return this.watching(read)
+    } finally {
+      resources.sealed = sealed
+    }
+  }
+
   /** Runs `work` with queries that are up to date, so that it sees the same world whether a system or an input asks. */
   live<Result>(work: () => Result): Result {
     const { entities } = this.#state
@@ -65,7 +77,7 @@ export class Realm {
 
   /** Reads a resource without the copy that a transaction takes of one that may change. */
   peek<Value extends object>(resource: Resource<Value>): Readonly<Value> {
-    return this.watching(() => this.world.resource(resource))
+    return this.#state.resources.peek(resource)
   }
 
   /** Changes one value of a column that nothing watches, as `world.set` would at several times the cost. */

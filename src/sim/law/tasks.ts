@@ -75,8 +75,8 @@ export class Tasks {
       if (!running) continue
       world.because([running.cause], () => {
         const close = this.#advance(actor, running)
-        // Its progress may have started another action, which has already ended this one.
-        if (close && (this.of(actor) ?? running) === running) this.#end(actor, running, close)
+        // Its progress may have interrupted it, or started another action, and so have ended it already.
+        if (close && (this.of(actor) === running || !world.alive(id))) this.#end(actor, running, close)
       })
     }
   }
@@ -103,6 +103,8 @@ export class Tasks {
     const { world } = this.#realm
     const { action, of } = running
     let ending = close
+    // First, or a `stop` that starts another action would end this one again, without end.
+    world.remove(actor.id, TaskRecord)
     try {
       if (world.alive(actor.id))
         world.transaction(transaction =>
@@ -111,7 +113,6 @@ export class Tasks {
     } catch (error) {
       ending = { status: 'failed', reason: messageOf(error) }
     }
-    world.remove(actor.id, TaskRecord)
     this.#parts.inboxes.end(actor, { action, of, ...ending })
   }
 

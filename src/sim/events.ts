@@ -59,7 +59,11 @@ export function eventBatch<const Of extends Fields>(
   return {
     name: checkEventName(name),
     accept(given): Columns<Of> {
-      const columns = Object.keys(fields).map(field => [field, new ARRAY_TYPES[fields[field]](given[field])] as const)
+      const columns = Object.keys(fields).map(field => {
+        // A typed array would take a lone number for its length.
+        if (typeof given[field] !== 'object') throw new InputError(`${field} of event ${name} takes a list of numbers`)
+        return [field, new ARRAY_TYPES[fields[field]](given[field])] as const
+      })
       if (columns.some(([, values]) => values.length !== columns[0][1].length)) {
         throw new InputError(`the columns of event ${name} differ in length`)
       }

@@ -24,6 +24,10 @@ export function layer<Type extends NumberType>(name: string, type: Type): Layer<
   return { kind: 'layer', name: checkName('a layer', name), type }
 }
 
+function misfit(name: string, saved: NumberType, defined: NumberType): InputError {
+  return new InputError(`the snapshot holds layer ${name} as ${saved}, not ${defined}`)
+}
+
 export class Layers {
   readonly #entries = new Map<string, { definition?: Layer; type: NumberType; values: ArrayOf }>()
   readonly #cells: number
@@ -42,8 +46,7 @@ export class Layers {
     if (entry?.definition === definition) return entry.values
     if (this.#cells === 0) throw new InputError(`layer ${name} needs a grid; give the world \`space: grid(...)\``)
     if (entry?.definition) throw new InputError(`two different layers are named ${name}; a name is used once`)
-    if (entry && entry.type !== type)
-      throw new InputError(`the snapshot holds layer ${name} as ${entry.type}, not ${type}`)
+    if (entry && entry.type !== type) throw misfit(name, entry.type, type)
     entry = { definition, type, values: entry?.values ?? this.#memory.array(type, this.#cells) }
     this.#entries.set(name, entry)
     return entry.values
@@ -78,7 +81,8 @@ export class Layers {
   }
 
   load(name: string, { type, values }: SavedLayer): void {
-    const entry = { type, values: this.#memory.array(type, this.#cells) }
+    const entry = this.#entries.get(name) ?? { type, values: this.#memory.array(type, this.#cells) }
+    if (entry.type !== type) throw misfit(name, type, entry.type)
     bytesOf(entry.values).set(values)
     this.#entries.set(name, entry)
   }

@@ -84,7 +84,7 @@ export function unknownName(kind: string, name: string, known: readonly string[]
 
 /** Names key the state in snapshots, so they are kept simple. */
 export function checkName(kind: string, name: string): string {
-  if (/^[A-Za-z][\w.-]*$/.test(name)) return name
+  if (typeof name === 'string' && /^[A-Za-z][\w.-]*$/.test(name)) return name
   throw new InputError(`${kind} name ${JSON.stringify(name)} must be a letter, then letters, digits, "_", "." or "-"`)
 }
 

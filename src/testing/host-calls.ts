@@ -12,8 +12,8 @@ interface Suspect {
   readonly complaint: string
 }
 
-const IN_WORLD_MATH = 'acos asin atan2 cos exp hypot log pow sin'.split(' ')
-const OTHER_MATH = 'acosh asinh atan atanh cbrt cosh expm1 log10 log1p log2 sinh tan tanh'.split(' ')
+const IN_WORLD_MATH = 'acos asin atan2 cos exp hypot log pow sin tan tanh'.split(' ')
+const OTHER_MATH = 'acosh asinh atan atanh cbrt cosh expm1 log10 log1p log2 sinh'.split(' ')
 
 function mathSuspect(key: string, advice: string): Suspect {
   return { owner: Math, key, code: 'non-portable-math', complaint: `Math.${key} differs between engines; ${advice}` }

@@ -7,6 +7,7 @@ import {
   createSimulation,
   defineWorld,
   document,
+  eventBatch,
   graph,
   grid,
   layer,
@@ -129,6 +130,17 @@ test('a live parameter cannot be read once and kept, as the systems are made', a
   const params = z.object({ rate: z.number().default(1) })
   const world = defineWorld({ name: 'a', params, live: ['rate'], systems: ({ rate }) => [system('s', () => rate)] })
   await expect(createSimulation(world)).rejects.toThrow('`systems` reads the live parameter rate once')
+})
+
+test('a name that is left out is refused', () => {
+  expect(() => tag(untyped(undefined))).toThrow('a component name undefined must be a letter')
+})
+
+test('a batch of events refuses a number in place of a column', async () => {
+  const Fell = eventBatch('fell', { entity: 'handle' })
+  await expect(attempt((world: World) => world.emit(Fell, { entity: untyped(3) }))).rejects.toThrow(
+    'entity of event fell takes a list of numbers',
+  )
 })
 
 test('a metric that gives no number is named', async () => {

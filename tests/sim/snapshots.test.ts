@@ -40,6 +40,14 @@ describe('snapshots', () => {
     expect(restored.world.grid.isWall(3, 4)).toBe(true)
   })
 
+  test('a world restores into the memory that it ran in', async () => {
+    const Depth = layer('Depth', 'f64')
+    const setup = world => world.layer(Depth).fill(2)
+    const sea = defineWorld({ name: 'sea', space: grid({ width: 500 }), memory: 5, components: [Depth], setup })
+    const restored = await restoreSimulation(sea, (await createSimulation(sea)).snapshot())
+    expect(restored.world.layer(Depth).at(-1)).toBe(2)
+  })
+
   test('a restored simulation gives the same bytes again, and does not lean on them', async () => {
     const sim = await meadow()
     const bytes = sim.snapshot()

@@ -1,10 +1,8 @@
 import { CapacityError } from '../errors.ts'
 import { bytesOf, fromBytes } from '../kernel/arrays.ts'
-import { ID_BITS } from '../limits.ts'
+import { ID_RANGE } from '../limits.ts'
 import { BitecsMirror } from './bitecs-mirror.ts'
 import { Members } from './members.ts'
-
-const ID_RANGE = 1 << ID_BITS
 
 export interface SavedIds {
   /** Freed ids in the order in which they will be reused. Every other id with a generation is alive. */

@@ -1,11 +1,10 @@
 import { InputError } from '../errors.ts'
 import { bytesOf, fromBytes } from '../kernel/arrays.ts'
-import { ID_BITS } from '../limits.ts'
+import { ID_RANGE } from '../limits.ts'
 import type { Relation } from './component.ts'
 import { SortedList } from './sorted-list.ts'
 import { Store } from './store.ts'
 
-const ID_RANGE = 1 << ID_BITS
 const ascending = (a: number, b: number): number => a - b
 
 function partners(pairs: SortedList<number>, id: number, limit?: number): number[] {

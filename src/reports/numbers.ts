@@ -11,7 +11,8 @@ export function numberText(value: number): string {
 
 /** For an axis: `12K`. */
 export function shortText(value: number): string {
-  if (value !== 0 && (Math.abs(value) < 1e-3 || Math.abs(value) >= 1e15)) return value.toExponential(0)
+  if (value !== 0 && (Math.abs(value) < 1e-3 || Math.abs(value) >= 1e15))
+    return Number(value.toPrecision(4)).toExponential()
   return (Math.abs(value) >= 10_000 ? COMPACT : ROUNDED).format(value)
 }
 

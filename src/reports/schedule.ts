@@ -5,7 +5,6 @@ import { MAX_QUESTION } from '../client/protocol.ts'
 import { within } from '../formats/problems.ts'
 import { InputError } from '../sim/errors.ts'
 import type { Table } from '../sim/table-asset.ts'
-
 import { type RunClock, readMoment } from './run-clock.ts'
 
 export const MAX_QUESTIONS = 100_000
@@ -41,7 +40,7 @@ export function readSchedule(
     const [times, names] = [listIn(at), listIn(actor)]
     count += times.length
     if (count > MAX_QUESTIONS) throw tooManyQuestions()
-    const actors = /^(|all|everyone)$/i.test(names.join(';')) ? undefined : names
+    const actors = names.length > 0 ? names : undefined
     return within(`row ${index + 1}, column "at"`, () =>
       (times.length > 0 ? times : [at]).map(time => ({ tick: readMoment(time, clock, last), question, actors })),
     )

@@ -1,7 +1,8 @@
 import fc from 'fast-check'
-import { defineWorld } from 'tickworld'
+import { defineWorld, event, system } from 'tickworld'
 import { beforeAll, describe, expect, test } from 'vitest'
-import { along, valueAxis } from '../../src/reports/axes.ts'
+import * as z from 'zod'
+import { along, spanAxis, valueAxis } from '../../src/reports/axes.ts'
 import { reportOf } from '../../src/reports/report.ts'
 import { RunClock, readMoment } from '../../src/reports/run-clock.ts'
 import { Thinned } from '../../src/reports/thinning.ts'
@@ -95,6 +96,26 @@ test.each([0, 20])('a run of %i ticks with no minds shows its metrics, finite or
   expect(textOf(html, 'metrics')).toContain(ticks ? 'falling -6.667' : 'falling 0')
   expect(html).not.toMatch(/NaN|Infinity/)
 })
+
+test.each([null, 7, { from: 1, to: 2 }, { actor: 'a', text: { words: 1 }, to: [] }])(
+  "a world's own event that is named message, with the data %j, is not taken for talk",
+  async data => {
+    const Message = event('message', z.json())
+    const world = defineWorld({ name: 'post', systems: [system('send', world => void world.emit(Message, data))] })
+    const { store } = await recorded(world as never, { ticks: 2 })
+    expect((await reportOf(store, 'post.run')).sections).toEqual(['Overview', 'Metrics', 'Recording'])
+    expect((await transcriptOf(store).next()).done).toBe(true)
+  },
+)
+
+test.each([
+  [valueAxis([2e-4]), '0 5e-5 1e-4 1.5e-4 2e-4'],
+  [valueAxis([2e16]), '0 5e+15 1e+16 1.5e+16 2e+16'],
+  [valueAxis([20_000]), '0 5,000 10K 15K 20K'],
+  [spanAxis(100_001, 100_003, true), '100001 100002 100003'],
+])('the marks of an axis tell their values apart: %#', ({ marks }, labels) =>
+  expect(marks.map(({ label }) => label).join(' ')).toBe(labels),
+)
 
 test('a long series is thinned, and keeps its ends and its spike', () => {
   const series = new Thinned(100_000)

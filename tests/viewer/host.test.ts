@@ -371,7 +371,7 @@ test('a run opens at its start, plays to its end, and goes on only as a fork', a
 test('a history stays short however long its run, and keeps both ends and its gaps', () => {
   const chronicle = new MetricHistory()
   for (let tick = 0; tick <= 54_321; tick++) chronicle.add({ tick, values: { twice: 2 * tick, none: Number.NaN } })
-  const { ticks, metrics } = chronicle.history
+  const { ticks, metrics } = chronicle.endingWith()
   expect(ticks.length).toBeGreaterThan(MAX_POINTS / 2)
   expect(ticks.length).toBeLessThanOrEqual(MAX_POINTS)
   expect([ticks[0], ticks.at(-1)]).toEqual([0, 54_321])

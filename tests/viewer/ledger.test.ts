@@ -171,3 +171,17 @@ describe('the law', () => {
     expect(effects.map(({ text }) => text)).toContain('had buy_part rejected: foreman rejected it: too dear')
   })
 })
+
+test.each([
+  [0.5, ['08:00:01', '08:00:01', '08:00:00']],
+  [600, ['08:30', '08:20', '08:10']],
+  [86_400, ['2023-02-16', '2023-02-15', '2023-02-14']],
+])('where a tick lasts %d seconds, events are told at %j', async (secondsPerTick, times) => {
+  const Chimed = event('chimed', z.null())
+  const systems = [system('chime', world => void world.emit(Chimed, null))]
+  const page = await viewed(
+    defineWorld({ name: 'bell', clock: { start: '2023-02-13T08:00', secondsPerTick }, systems }),
+  )
+  await page.ask('step', { ticks: 3 })
+  expect((await page.ask('events')).lines.map(({ time }) => time)).toEqual(times)
+})

@@ -4,12 +4,11 @@ import * as z from 'zod'
 import { GatewayError } from '../../client/protocol.ts'
 import { diff } from '../../runs/diff.ts'
 import type { Deck } from './deck.ts'
-import { type Handler, handler } from './handler.ts'
+import { type Handler, handler, Nothing } from './handler.ts'
 import { FLAT_OUT } from './playhead.ts'
 import type { Studio } from './studio.ts'
 import type { Visit } from './visit.ts'
 
-const Nothing = z.strictObject({})
 const Name = z.string().min(1).max(255)
 const Tick = z.int().min(0)
 const OneTrack = z.strictObject({ track: z.int() })

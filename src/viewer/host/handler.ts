@@ -1,6 +1,6 @@
 // A question that the page can ask, and what its answer may draw on. Only the operator reaches one: see spectator.ts.
 
-import type * as z from 'zod'
+import * as z from 'zod'
 import type { Asker } from '../../mind/ask.ts'
 import type { RunStore } from '../../runs/store.ts'
 import type { Gateway } from '../../server/gateway/gateway.ts'
@@ -8,6 +8,15 @@ import type { Session } from '../../server/gateway/session.ts'
 import type { WorldDefinition } from '../../sim/definition.ts'
 import type { WorldEvent } from '../../sim/events.ts'
 import type { Simulation } from '../../sim/simulation.ts'
+
+/** A page's hold on a live track. */
+export interface Live {
+  readonly gateway: Gateway
+  /** As the operator. */
+  operate(command: Parameters<Gateway['operate']>[1]): Promise<unknown>
+  /** The session of the agent that the page drives, which is closed when the page is. */
+  driver?: Session
+}
 
 /** What one page has on show. Read it afresh after any wait, since a tick or a seek may have come between. */
 export interface Viewing {
@@ -18,11 +27,8 @@ export interface Viewing {
   store(): Promise<RunStore | undefined>
   /** The latest events up to the track's head, oldest first, for a track that has no store. */
   readonly recentEvents: readonly WorldEvent[]
-  /**
-   * The way to change the world, by the one gateway. It throws, and says why, unless the page is the operator's and is
-   * at the head of a live track. The session is the page's own, and ends with it or with the track.
-   */
-  live(): { readonly gateway: Gateway; readonly session: Session }
+  /** The way to change the world. It throws, and says why, unless the page is at the head of a live track. */
+  live(): Live
   readonly asker?: Asker
 }
 
@@ -31,6 +37,8 @@ export interface Handler<Input extends z.ZodType = z.ZodType, Answer = unknown, 
   /** An `InputError` or a `GatewayError` reaches the page. Typed arrays arrive as they were sent. */
   answer(context: Context, input: z.output<Input>): Answer | Promise<Answer>
 }
+
+export const Nothing = z.strictObject({})
 
 export function handler<Input extends z.ZodType, Answer, Context = Viewing>(
   input: Input,

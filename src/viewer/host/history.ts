@@ -26,12 +26,8 @@ export class MetricHistory {
       for (const row of page) this.add(row)
   }
 
-  get history(): History {
-    return this.endingWith(undefined)
-  }
-
   /** `head` is the last point if it is the latest. It is not kept, since the store may yet give earlier rows. */
-  endingWith(head: MetricsRow | undefined): History {
+  endingWith(head?: MetricsRow): History {
     const last = head && head.tick > (this.#last?.tick ?? -1) ? head : this.#last
     const rows = last === this.#kept.at(-1) ? this.#kept : [...this.#kept, last as MetricsRow]
     const names = new Set(rows.flatMap(({ values }) => Object.keys(values)))

@@ -1,6 +1,6 @@
 // A run that a page can show: one that is going on behind a gateway, or a recording.
 
-import { type Command, GatewayError } from '../../client/protocol.ts'
+import { GatewayError } from '../../client/protocol.ts'
 import { withBlame } from '../../runner/blame.ts'
 import type { RunInfo } from '../../runs/format.ts'
 import type { RunStore } from '../../runs/store.ts'
@@ -128,7 +128,7 @@ export class Track {
   }
 
   /** It takes effect before this returns, though its promise may wait for a tick. */
-  operate(command: Parameters<Gateway['operate']>[1] & Command): Promise<unknown> {
+  operate(command: Parameters<Gateway['operate']>[1]): Promise<unknown> {
     return (this.gateway as Gateway).operate(OPERATOR, command)
   }
 

@@ -3,18 +3,16 @@
 import { GatewayError } from '../../client/protocol.ts'
 import type { Asker } from '../../mind/ask.ts'
 import type { RunStore } from '../../runs/store.ts'
-import type { Gateway } from '../../server/gateway/gateway.ts'
-import type { Session } from '../../server/gateway/session.ts'
 import type { WorldDefinition } from '../../sim/definition.ts'
 import type { WorldEvent } from '../../sim/events.ts'
 import type { Simulation } from '../../sim/simulation.ts'
 import type { Deck } from './deck.ts'
-import type { Viewing } from './handler.ts'
+import type { Live, Viewing } from './handler.ts'
 
 export class Visit implements Viewing {
   readonly deck: Deck
   /** By the id of the track. */
-  readonly #sessions = new Map<number, Session>()
+  readonly #holds = new Map<number, Live>()
 
   constructor(deck: Deck) {
     this.deck = deck
@@ -41,7 +39,7 @@ export class Visit implements Viewing {
 
   readonly store = (): Promise<RunStore | undefined> => this.deck.shown.track.store()
 
-  readonly live = (): { readonly gateway: Gateway; readonly session: Session } => {
+  readonly live = (): Live => {
     const { deck } = this
     const { track, isAtHead } = deck.shown
     const gateway = track.live()
@@ -49,14 +47,14 @@ export class Visit implements Viewing {
       const ways = deck.mode === 'served' ? 'go to the latest tick' : 'fork from here, or go to the latest tick'
       throw new GatewayError('refused', `the past cannot be changed; ${ways}`)
     }
-    for (const id of this.#sessions.keys()) if (!deck.tracks.some(other => other.id === id)) this.#sessions.delete(id)
-    const session = this.#sessions.get(track.id) ?? gateway.open({ rights: 'agent', revoked: false })
-    this.#sessions.set(track.id, session)
-    return { gateway, session }
+    for (const id of this.#holds.keys()) if (!deck.tracks.some(other => other.id === id)) this.#holds.delete(id)
+    const hold: Live = this.#holds.get(track.id) ?? { gateway, operate: command => track.operate(command) }
+    this.#holds.set(track.id, hold)
+    return hold
   }
 
   /** Any agent that the page drives is handed back. */
   end(): void {
-    for (const session of this.#sessions.values()) session.close()
+    for (const { driver } of this.#holds.values()) driver?.close()
   }
 }

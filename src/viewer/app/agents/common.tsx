@@ -1,4 +1,4 @@
-// What the four panels share.
+// What the panels share.
 
 import type { JSX } from 'preact'
 import { useEffect, useRef, useState } from 'preact/hooks'

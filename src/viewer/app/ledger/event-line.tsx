@@ -1,5 +1,6 @@
 import type { JSX } from 'preact'
 import { useState } from 'preact/hooks'
+import { eventName } from '../../../runs/divergence.ts'
 import type { EventId } from '../../../sim/index.ts'
 import type { Line } from '../../host/ledger/words.ts'
 import { EntityName, When } from '../agents/common.tsx'
@@ -15,7 +16,7 @@ export const EFFECTS: Readonly<Record<Line['verdicts'][number]['effect'], { tone
   waived: { tone: 'plain', past: 'not stopped by' },
 }
 
-export const keyOf = ({ id }: Line): string => `${id.tick}:${id.sequence}`
+export const keyOf = ({ id }: Line): string => eventName(id)
 
 /** What is shown of a long text until it is opened: at most three lines, and 160 characters. */
 function openingOf(text: string): string {

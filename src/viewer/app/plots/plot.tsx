@@ -20,12 +20,6 @@ export interface Line extends Series {
 const STEPS = Array.from({ length: 48 }, (_, at) => [1, 2, 5].map(lead => Number(`${lead}e${at - 16}`))).flat()
 const WHOLE_STEPS = STEPS.filter(step => step >= 1)
 
-/** `shortText` keeps one digit of a tiny number, and would call 1.5e-6 2e-6. */
-function markText(value: number): string {
-  const text = shortText(value)
-  return text.includes('e') ? Number(value.toPrecision(3)).toExponential() : text
-}
-
 /** Below this share of its size, a metric's spread is rounding noise, on which uPlot would never finish marking an axis. */
 const LEAST_SPREAD = 1e-3
 
@@ -57,11 +51,10 @@ function optionsFor(colours: readonly string[], power: number, box: HTMLElement)
     font: `10px ${variable('--font')}`,
     stroke: variable('--soft'),
     ticks: { show: false },
-    values: (_, splits) => splits.map(markText),
+    values: (_, splits) => splits.map(shortText),
   }
   const line = (colour: string, index: number): uPlot.Series => ({
     stroke: variable(colour),
-
     width: index === colours.length - 1 ? 1.6 : 1.2,
     points: { show: (plot: uPlot) => plot.data[0].length === 1, size: 5, fill: variable(colour) },
   })

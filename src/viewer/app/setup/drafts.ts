@@ -3,7 +3,6 @@
 import { signal } from '@preact/signals'
 import type { Parameter } from '../../protocol.ts'
 import { may } from '../abilities.ts'
-
 import { ask, showing } from '../link.ts'
 import { selected } from '../selection.ts'
 import { messageOf, sentence } from '../ui/index.ts'
@@ -26,7 +25,6 @@ export function setProblem(name: string, problem?: string): void {
 
 export function discardDrafts(): void {
   drafts.value = new Map()
-
   problems.value = new Map()
   draftSeed.value = undefined
 }

@@ -59,12 +59,12 @@ export function Transport(): JSX.Element | null {
       <Speed shown={shown} />
       <Timeline shown={shown} track={track} />
       <div class="transport-actions row">
-        {(shown.mode !== 'served' || can.fork) && (
+        {can.fork && (
           <Button icon="fork" label="Fork from here" disabled={!may('fork')} onClick={forkKeepingFocus}>
             <span>Fork from here</span>
           </Button>
         )}
-        {(shown.mode !== 'served' || can.save) && (
+        {can.save && (
           <Button icon="save" label="Save as a run" disabled={!may('save')} onClick={() => setSaving(true)}>
             <span>Save</span>
           </Button>

@@ -12,8 +12,6 @@ export function durationText(ms: number): string {
 export function sentence(message: string): string {
   return message.replace(
     /^(?:an?|the|this|that|there|it|no|only|bad|unknown|cannot|could|at|input|event|paused|system) /,
-    start => {
-      return start[0].toUpperCase() + start.slice(1)
-    },
+    start => start[0].toUpperCase() + start.slice(1),
   )
 }

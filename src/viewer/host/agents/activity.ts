@@ -30,10 +30,10 @@ function spansOf({ ticks, labels }: Lane, first: number, end: number): Span[] {
   return spans
 }
 
-export function stripsOf(chronicle: Chronicle, name: string, first: number): Strip[] {
+export function stripsOf(chronicle: Chronicle, name: string): Strip[] {
   const strips = Array.from(chronicle.lanesOf(name), ([lane, marks]) => ({
     name: lane,
-    spans: spansOf(marks, first, chronicle.tick + 1),
+    spans: spansOf(marks, chronicle.first, chronicle.tick + 1),
   }))
   return strips.filter(({ spans }) => spans.length > 0)
 }

@@ -38,26 +38,10 @@ export interface Control {
 const MOST_ITEMS = 20
 const MOST_CHOICES = 500
 
-/** By the page's session. Only a credential in an actor's name may take its place, whatever its role. */
-const drivers = new WeakMap<Session, { current?: Session }>()
-
-function driverOf(page: Session): { current?: Session } {
-  const known = drivers.get(page)
-  if (known) return known
-  const driver: { current?: Session } = {}
-  const { onClose } = page
-  page.onClose = (): void => {
-    driver.current?.close()
-    onClose?.()
-  }
-  drivers.set(page, driver)
-  return driver
-}
-
 function sessionOf(viewing: Viewing): Session {
-  const { current } = driverOf(viewing.live().session)
-  if (!current?.actors.length) throw new InputError('this page controls no agent')
-  return current
+  const { driver } = viewing.live()
+  if (!driver?.actors.length) throw new InputError('this page controls no agent')
+  return driver
 }
 
 function obstacleTo({ world, simulation }: Viewing, handle: number): string | undefined {
@@ -90,7 +74,7 @@ function itemsOf({ messages, alerts, endings }: Inbox): InboxItem[] {
 export function controlOf(viewing: Viewing, handle: number | undefined): Control {
   let session: Session | undefined
   try {
-    session = driverOf(viewing.live().session).current
+    session = viewing.live().driver
   } catch (error) {
     if (error instanceof InputError || error instanceof GatewayError) return { obstacle: error.message }
     throw error
@@ -106,23 +90,23 @@ export function controlOf(viewing: Viewing, handle: number | undefined): Control
 
 /** Settles after the next tick. Any agent that the page had is given back. */
 export async function takeOver(viewing: Viewing, handle: number): Promise<{ actor: string }> {
-  const { gateway, session: page } = viewing.live()
+  const live = viewing.live()
   const obstacle = obstacleTo(viewing, handle)
   if (obstacle) throw new InputError(obstacle)
   const { world } = viewing.simulation
   const name = world.law.actor(world.resolve(handle) as number)?.name
-  const driver = driverOf(page)
-  driver.current?.close()
-  driver.current = gateway.open({ rights: 'agent', name, revoked: false })
-  const { actor } = await driver.current.join({ takeOver: handle })
+  live.driver?.close()
+  // Only a credential in an actor's name may take its place, whatever its role.
+  live.driver = live.gateway.open({ rights: 'agent', name, revoked: false })
+  const { actor } = await live.driver.join({ takeOver: handle })
   return { actor }
 }
 
 /** The agent is its script's again from the next tick. */
 export function release(viewing: Viewing): void {
-  const driver = driverOf(viewing.live().session)
-  driver.current?.close()
-  driver.current = undefined
+  const live = viewing.live()
+  live.driver?.close()
+  live.driver = undefined
 }
 
 function boundedOutcome(outcome: Outcome): Outcome {

@@ -38,7 +38,7 @@ export async function conversationsOf(viewing: Viewing, chronicle: Chronicle, na
       conversations.push(own)
       finished.set(conversation, own)
     }
-    own.lines.push({ speaker, text: clip(String(text)), channel })
+    own.lines.push({ speaker, text: clip(text), channel })
     lastTick = tick
   }
   return conversations.reverse()

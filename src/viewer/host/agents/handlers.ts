@@ -2,9 +2,8 @@ import * as z from 'zod'
 import { GatewayError, MAX_QUESTION } from '../../../client/protocol.ts'
 import { Halt } from '../../../mind/halt.ts'
 import { answerTo, questionFor } from '../../../mind/interview.ts'
-import { handler, type Viewing } from '../handler.ts'
+import { handler, Nothing, type Viewing } from '../handler.ts'
 import { chronicleOf } from '../ledger/chronicle.ts'
-import { OPERATOR } from '../ledger/law.ts'
 import { momentOf } from '../ledger/words.ts'
 import { stripsOf } from './activity.ts'
 import { componentsOf } from './components.ts'
@@ -46,13 +45,13 @@ export const agentsHandlers = {
   activity: handler(Named, async (viewing: Viewing, { actor }) => {
     const chronicle = await chronicleOf(viewing)
     const [from, to] = [momentOf(viewing, chronicle.first), momentOf(viewing, chronicle.tick)]
-    return { from, to, strips: stripsOf(chronicle, actor, chronicle.first) }
+    return { from, to, strips: stripsOf(chronicle, actor) }
   }),
   entities: handler(TableQuery, ({ simulation }: Viewing, query) => tableOf(new Entities(simulation), query)),
 
   control: handler(Entity.partial(), (viewing: Viewing, { entity }) => controlOf(viewing, entity)),
   takeOver: handler(Entity, (viewing: Viewing, { entity }) => takeOver(viewing, entity)),
-  release: handler(z.strictObject({}), (viewing: Viewing) => {
+  release: handler(Nothing, (viewing: Viewing) => {
     release(viewing)
     return {}
   }),
@@ -69,7 +68,7 @@ export const agentsHandlers = {
       }),
   ),
   whisper: handler(Named.extend({ text: z.string().trim().min(1).max(4000) }), async (viewing: Viewing, whisper) => {
-    await viewing.live().gateway.operate(OPERATOR, { command: 'whisper', ...whisper })
+    await viewing.live().operate({ command: 'whisper', ...whisper })
     return {}
   }),
 }

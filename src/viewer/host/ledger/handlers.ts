@@ -1,11 +1,10 @@
 import * as z from 'zod'
-import { handler, type Viewing } from '../handler.ts'
+import { handler, Nothing, type Viewing } from '../handler.ts'
 import { chronicleOf } from './chronicle.ts'
 import { FeedQuery, feedOf, Id } from './feed.ts'
 import { decide, lawOf } from './law.ts'
 import { explain } from './why.ts'
 
-const Nothing = z.strictObject({})
 const Name = z.string().max(200)
 const MOST_ACTORS = 200
 

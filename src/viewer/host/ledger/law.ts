@@ -55,9 +55,6 @@ export interface LawView {
   readonly countedFrom: number
 }
 
-/** For `gateway.operate`, once `live()` has said that the page is the operator's. */
-export const OPERATOR = { rights: 'operator', revoked: false } as const
-
 const MOST_ROWS = 25
 
 export function metersOf(balances: Balances = {}): Meter[] {
@@ -143,8 +140,6 @@ export async function decide(
   if (!viewing.world.law) throw new InputError('this world has no law, and so no holds')
   const decision = approve ? { action: 'approve', input: { hold } } : { action: 'reject', input: { hold, reason } }
   const input = { type: 'act', actor, ...decision }
-  const { outcome } = (await viewing.live().gateway.operate(OPERATOR, { command: 'input', input })) as {
-    outcome: Outcome
-  }
+  const { outcome } = (await viewing.live().operate({ command: 'input', input })) as { outcome: Outcome }
   return outcome
 }

@@ -12,7 +12,7 @@ import type { Viewing } from '../handler.ts'
 
 export interface Moment {
   readonly tick: number
-  /** Such as `08:30`, if the world has a clock. */
+  /** Such as `08:30`, or the date where ticks last days, if the world has a clock. */
   readonly time?: string
 }
 
@@ -37,6 +37,8 @@ export interface Line extends Moment {
 }
 
 const LONGEST_LINE = 400
+/** In seconds. */
+const DAY = 86_400
 
 /** Each field of an event's data, as text. */
 type Fields = Readonly<Record<string, string>>
@@ -195,11 +197,11 @@ export function wordsOf(event: WorldEvent): string {
   return deed(type, rest)
 }
 
-export function momentOf({ world: { clock }, simulation: { world } }: Viewing, tick: number): Moment {
-  if (!clock) return { tick }
-  const { secondsPerTick = 1 } = clock
-  const { text } = createClock({ start: world.time.text, secondsPerTick })(tick - world.tick)
-  return { tick, time: text.slice(11, secondsPerTick < 10 ? 19 : 16) }
+export function momentOf({ world, simulation }: Viewing, tick: number): Moment {
+  if (!world.clock) return { tick }
+  const { clock } = simulation.world
+  const [date, time] = createClock(clock)(tick).text.split('T')
+  return { tick, time: clock.secondsPerTick >= DAY ? date : time.slice(0, clock.secondsPerTick < 10 ? 8 : 5) }
 }
 
 export function lineOf(viewing: Viewing, event: WorldEvent): Line {

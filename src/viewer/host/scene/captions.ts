@@ -8,6 +8,7 @@ import type { Contents } from '../../../formats/look/contents.ts'
 import type { Component } from '../../../sim/ecs/component.ts'
 import { ActorRecord } from '../../../sim/law/actors.ts'
 import type { WorldView } from '../../../sim/world.ts'
+import { clip } from '../agents/bounded.ts'
 import type { Marked } from './marks.ts'
 import type { Caption } from './types.ts'
 
@@ -17,9 +18,7 @@ const MAX_CAPTIONS = 300
 const SPEECH_TICKS = 10
 const MAX_LETTERS = 200
 
-function clipped(text: string | undefined): string | undefined {
-  return text && text.length > MAX_LETTERS ? `${text.slice(0, MAX_LETTERS - 1)}…` : text
-}
+const clipped = (text: string | undefined): string | undefined => text && clip(text, MAX_LETTERS)
 
 /** By speaker, the latest words that any of these heard aloud or in a channel. A private message is not speech. */
 function recentSpeech(world: WorldView, hearers: readonly number[]): Map<string, { tick: number; text: string }> {

@@ -1,6 +1,5 @@
-import * as z from 'zod'
 import { rgbaOf } from '../../../formats/look/colours.ts'
-import { handler, type Viewing } from '../handler.ts'
+import { handler, Nothing, type Viewing } from '../handler.ts'
 import { FrameRequest, frameOf } from './frame.ts'
 import { sceneOf } from './scene.ts'
 import type { Frame, Setting } from './types.ts'
@@ -8,7 +7,7 @@ import type { Frame, Setting } from './types.ts'
 type Watching = Pick<Viewing, 'world' | 'simulation'>
 
 export const sceneHandlers = {
-  setting: handler(z.strictObject({}), ({ world, simulation }: Watching): Setting => {
+  setting: handler(Nothing, ({ world, simulation }: Watching): Setting => {
     const scene = sceneOf(world, simulation)
     const { look } = scene.now()
     const { space } = simulation.world

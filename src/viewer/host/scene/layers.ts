@@ -1,5 +1,6 @@
 import { type Rgba, rgbaOf } from '../../../formats/look/colours.ts'
 import type { Contents } from '../../../formats/look/contents.ts'
+import { roundStep } from '../../../reports/axes.ts'
 import type { LayerLook } from '../../../sim/look.ts'
 import type { Area } from '../../../sim/space/map.ts'
 import { rasterOf } from './raster.ts'
@@ -33,10 +34,7 @@ function fittingRange(values: Float32Array): [number, number] {
     if (values[at] < low) low = values[at]
     if (values[at] > high) high = values[at]
   }
-  const round = (size: number): number => {
-    const power = 10 ** Math.floor(Math.log10(size))
-    return size > 0 ? power * ([1, 2, 5].find(digit => size <= digit * power) ?? 10) : 0
-  }
+  const round = (size: number): number => (size > 0 ? roundStep(size) : 0)
   return low < 0 ? [-round(-low), round(high)] : [0, round(high) || 1]
 }
 

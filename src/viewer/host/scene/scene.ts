@@ -5,7 +5,6 @@ import { vetLook } from '../../../formats/look/vet.ts'
 import type { WorldDefinition } from '../../../sim/definition.ts'
 import type { Look } from '../../../sim/look.ts'
 import type { Simulation } from '../../../sim/simulation.ts'
-
 import { type Arrangement, arrangementOf } from './arrangement.ts'
 import { withDefaults } from './default-look.ts'
 import { TerrainPainter } from './terrain.ts'

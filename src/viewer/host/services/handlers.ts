@@ -1,4 +1,3 @@
-import * as z from 'zod'
 import { platformOf } from '../../../../systems/services/kit/actions.ts'
 import { Scorebook } from '../../../../systems/services/scorecard/book.ts'
 import { scorecardOf } from '../../../../systems/services/scorecard/card.ts'
@@ -7,10 +6,9 @@ import { bylineOf, sectionsOf } from '../../../../systems/services/teams/section
 import { InputError } from '../../../sim/errors.ts'
 import type { WorldView } from '../../../sim/world.ts'
 import type { Showing } from '../../protocol.ts'
-import { handler, type Viewing } from '../handler.ts'
+import { handler, Nothing, type Viewing } from '../handler.ts'
 import { kindsOf, RecordQuery, RecordsQuery, recordOf, recordPage } from './records.ts'
 
-const Nothing = z.strictObject({})
 const MOST_ACTORS = 100
 
 export function servicesIn(world: WorldView): Pick<Showing, 'hasServices' | 'hasTeam'> {

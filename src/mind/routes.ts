@@ -1,6 +1,6 @@
 // Where settings meet a world's thoughts.
 
-import type { ThinkingSystem } from '../../systems/thought/thinking.ts'
+import { isThinkingSystem, type ThinkingSystem } from '../../systems/thought/thinking.ts'
 import { checkPrompt, PLACEHOLDER, type Thought } from '../../systems/thought/thought.ts'
 import { within } from '../formats/problems.ts'
 import { assemble, type Options } from '../sim/assemble.ts'
@@ -60,7 +60,7 @@ export function widthOf(settings: ModelSettings, model: Model): number {
 }
 
 export function thinkingOf({ systems }: Pick<Simulation, 'systems'>): ThinkingSystem | undefined {
-  return systems.find((system): system is ThinkingSystem => 'thoughts' in system)
+  return systems.find(isThinkingSystem)
 }
 
 export function thoughtsOf(simulation: Pick<Simulation, 'systems'>): Readonly<Record<string, Thought>> {

@@ -44,6 +44,10 @@ export interface Behaviours extends System {
   readonly machines: Readonly<Record<string, Machine>>
 }
 
+export function isBehaviours(system: System): system is Behaviours {
+  return 'machines' in system
+}
+
 /** What every observation has, beside the law's `sections`. */
 export const COMMON_PARTS = ['tick', 'time', 'status', 'holds', 'messages', 'alerts', 'endings']
 

@@ -41,6 +41,10 @@ export interface DecidersSystem extends System {
   deciderOf(actor: Actor): Decider | undefined
 }
 
+export function isDeciders(system: System): system is DecidersSystem {
+  return 'deciderOf' in system
+}
+
 function surroundings(world: Transaction, actor: Actor): Surroundings {
   const parts = [...COMMON_PARTS, ...world.law.sections]
   return {

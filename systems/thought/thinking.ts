@@ -43,6 +43,10 @@ export interface ThinkingSystem extends System {
   with(more: readonly Thought[]): ThinkingSystem
 }
 
+export function isThinkingSystem(system: System): system is ThinkingSystem {
+  return 'thoughts' in system
+}
+
 /** Whether a model makes this decision for an actor, as things stand. One that has spent its budget has the rules. */
 export function usesModel(world: WorldView, actor: Actor, kind: string): boolean {
   if (!among(world.resource(Thinking).modelled, kind)) return false

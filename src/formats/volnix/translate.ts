@@ -1,6 +1,6 @@
 // A Volnix world, as the data of a world file of ours.
 
-import type { Role } from '../../../systems/services/teams/rights.ts'
+import type { Role } from '../../sim/index.ts'
 import { nameFrom } from '../world-file/origins.ts'
 import type { Written } from '../world-file/read.ts'
 import { castOf, UNLIMITED } from './actors.ts'

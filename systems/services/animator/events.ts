@@ -1,44 +1,37 @@
 // A world's own events: each is timed or triggered, may be left to chance, and is a list of steps.
 
-import { derived, type EventId, InputError, messageOf, secondsOf, type World, type WorldView } from 'tickworld'
+import { derived, type EventId, InputError, secondsOf, type World, type WorldView } from 'tickworld'
 import { countAs, type Happening, isLucky, isSpent, timesSoFar } from '../../animator/happening.ts'
-import { TimingError, timetableOf } from '../../animator/timetable.ts'
+import { timetableOf } from '../../animator/timetable.ts'
 import { apiOf, platformOf } from '../kit/actions.ts'
 import type { Platform } from '../kit/api.ts'
 import { type Records, records } from '../kit/records.ts'
-import { checkStep, eachStep, runStep, StepError } from '../kit/steps.ts'
+import { atPath, checkStep, eachStep, runStep, StepError } from '../kit/steps.ts'
+import { createQuietly } from '../kit/writing.ts'
 import { fire, Misfired } from './firing.ts'
 import type { ServiceEvent } from './settings.ts'
-import { type Trigger, triggerOf } from './triggers.ts'
+import { type Occasion, type Trigger, triggerOf } from './triggers.ts'
 
 /** Events that set each other off could otherwise double in each tick. */
 export const MOST_WAITING = 10_000
 
-interface Wait {
+interface Wait extends Occasion {
   readonly id: number
   readonly name: string
   /** In seconds since tick 0. */
   readonly due: number
-  readonly cause: EventId
-  readonly about: unknown
 }
 
-export const Waits: Records<Wait> = records<Wait>('services.Wait', { indexes: { due: ({ due }) => due } })
+export const Waits: Records<Wait> = records<Wait>('services.Wait', {
+  id: serial => serial,
+  indexes: { due: ({ due }) => due },
+})
 
 interface Prepared extends Omit<ServiceEvent, keyof Happening>, Happening {
   readonly path: StepError['path']
   readonly isDue?: (tick: number) => boolean
   readonly trigger?: Trigger
   readonly holds?: (row: unknown) => boolean
-}
-
-function within<Result>(path: StepError['path'], work: () => Result): Result {
-  try {
-    return work()
-  } catch (error) {
-    if (error instanceof StepError) throw error
-    throw new StepError(error instanceof TimingError ? [...path, ...error.keys] : path, messageOf(error))
-  }
 }
 
 function prepare(world: WorldView, event: ServiceEvent, index: number): Prepared {
@@ -54,15 +47,15 @@ function prepare(world: WorldView, event: ServiceEvent, index: number): Prepared
     name,
     path,
     key: `service event ${name}`,
-    isDue: on === undefined ? within(path, () => timetableOf(event, world.clock)) : undefined,
-    trigger: on === undefined ? undefined : within([...path, 'on'], () => triggerOf(world, platform, { ...event, on })),
-    holds: when === undefined ? undefined : within([...path, 'when'], () => world.law.condition(name, when)),
+    isDue: on === undefined ? atPath(path, () => timetableOf(event, world.clock)) : undefined,
+    trigger: on === undefined ? undefined : atPath([...path, 'on'], () => triggerOf(world, platform, { ...event, on })),
+    holds: when === undefined ? undefined : atPath([...path, 'when'], () => world.law.condition(name, when)),
   }
 }
 
 function attempt(world: World, event: Prepared, record: unknown = null, causes: readonly EventId[] = []): void {
   const { name, path, holds, chance, steps } = event
-  if (isSpent(world, event) || (holds && !within([...path, 'when'], () => holds(record)))) return
+  if (isSpent(world, event) || (holds && !atPath([...path, 'when'], () => holds(record)))) return
   if (chance !== undefined && !isLucky(world, event, chance)) return
   let at = 0
   const work = (): void => {
@@ -75,24 +68,17 @@ function attempt(world: World, event: Prepared, record: unknown = null, causes: 
   }
 }
 
-function answer(world: World, event: Prepared, { cause, about }: Pick<Wait, 'cause' | 'about'>): void {
+function answer(world: World, event: Prepared, { cause, about }: Occasion): void {
   const subject = event.trigger?.subject(world, about)
   if (subject !== undefined) attempt(world, event, subject, [cause])
 }
 
-/** Waits are no news, so they are written without events. */
-function postpone(
-  world: World,
-  { name, after = '0s' }: Prepared,
-  { cause, about }: Pick<Wait, 'cause' | 'about'>,
-): void {
+function postpone(world: World, { name, after = '0s' }: Prepared, { cause, about }: Occasion): void {
   if (Waits.count(world) >= MOST_WAITING) {
     world.emit(Misfired, { name, reason: `${MOST_WAITING} events are waiting already` }, cause)
     return
   }
-  const serial = world.nextNumber(Waits.name)
-  const row: Wait = { id: serial, name, due: world.time.seconds + secondsOf(after), cause, about }
-  world.spawn({ component: Waits.component, value: { serial, row } })
+  createQuietly(world, Waits, { name, due: world.time.seconds + secondsOf(after), cause, about })
 }
 
 interface Events {
@@ -101,7 +87,8 @@ interface Events {
   run(world: World): void
 }
 
-export function eventsOf(all: readonly ServiceEvent[], { timed, triggered }: Record<string, boolean>): Events {
+export function eventsOf(all: readonly ServiceEvent[], behaviour: Platform['behaviour']): Events {
+  const [timed, triggered] = [behaviour === 'dynamic', behaviour !== 'static']
   const prepared = derived(world => {
     const byName = new Map<string, Prepared>()
     for (const event of all.map((event, index) => prepare(world, event, index))) {

@@ -9,9 +9,9 @@ import { checkImprovising, improvising } from './improvising.ts'
 export { AnimatorSettings } from './settings.ts'
 
 export function animatorFeature({ events: list = [], improvise, behaviour }: Scenario): Feature {
-  const isDynamic = behaviour === 'dynamic'
-  const events = eventsOf(list, { timed: isDynamic, triggered: behaviour !== 'static' })
-  const { run: propose, ...proposing } = improvise && isDynamic ? improvising(improvise) : { run: undefined }
+  const events = eventsOf(list, behaviour)
+  const { run: propose, ...proposing } =
+    improvise && behaviour === 'dynamic' ? improvising(improvise) : { run: undefined }
   const animator: System = system('animator', events.run, { components: [Waits.component, Happened] })
   return {
     ...proposing,

@@ -11,7 +11,7 @@ import type { AnyRow, Id, Records, Shown } from './records.ts'
 import { Sight } from './sight.ts'
 import type { Listener, Signal } from './signals.ts'
 import { nowOf } from './time.ts'
-import { create, type Draft, remove, update, type Writer } from './writing.ts'
+import { create, type Drafting, remove, update, type Writer } from './writing.ts'
 
 export interface Organisation {
   readonly name: string
@@ -139,10 +139,7 @@ export class Api {
     return kind.list(this.world, range).filter(row => (!where || where(row)) && this.sees(kind, row)).length
   }
 
-  create<Row extends AnyRow>(
-    kind: Records<Row>,
-    draft: NoInfer<Draft<Row> | ((id: Row['id'], serial: number) => Draft<Row>)>,
-  ): Row {
+  create<Row extends AnyRow>(kind: Records<Row>, draft: NoInfer<Drafting<Row>>): Row {
     return create(this.#writer, kind, draft)
   }
 

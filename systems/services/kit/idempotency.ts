@@ -7,6 +7,7 @@ import type { Api } from './api.ts'
 import { failure } from './errors.ts'
 import { type Records, records } from './records.ts'
 import { DAY } from './time.ts'
+import { createQuietly } from './writing.ts'
 
 interface Receipt {
   readonly id: string
@@ -29,7 +30,6 @@ export function isRepeat(world: WorldView, actor: string, key: unknown): boolean
   return key !== undefined && Receipts.entityOf(world, idOf(actor, key)) !== undefined
 }
 
-/** Receipts are no news, so they are written without events. */
 export function once({ world, now }: Api, actor: string, key: unknown, request: unknown, work: () => unknown): unknown {
   if (key === undefined) return work()
   const id = idOf(actor, key)
@@ -40,8 +40,7 @@ export function once({ world, now }: Api, actor: string, key: unknown, request: 
       code: 'idempotency_key_reused',
     })
   const result = work() ?? null
-  const row: Receipt = { id, request, result, at: now }
-  world.spawn({ component: Receipts.component, value: { serial: world.nextNumber(Receipts.name), row } })
+  createQuietly(world, Receipts, { id, request, result, at: now })
   return result
 }
 

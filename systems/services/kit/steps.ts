@@ -2,7 +2,9 @@
 
 import { Duration, InputError, messageOf, secondsOf, unknownName, type WorldView } from 'tickworld'
 import * as z from 'zod'
+import { TimingError } from '../../animator/timetable.ts'
 import type { Value } from '../../behaviour/machine.ts'
+import { MachineError } from '../../behaviour/machine-error.ts'
 import { evaluate, Missing, type Scope } from '../../behaviour/values.ts'
 import type { Api, Platform } from './api.ts'
 import { HOUSE, People, type Person, personCalled } from './people.ts'
@@ -87,7 +89,7 @@ function doer({ world }: Api, called: string): Person {
   throw new InputError(kind ? `the world has no ${kind}` : `there is no person or actor ${JSON.stringify(called)}`)
 }
 
-/** Never an actor, whose words are its own. The cost does not grow with the number of people. */
+/** Never an actor of the staff, whose words are its own. The cost does not grow with the number of people. */
 export function anyone(world: Api['world'], kind: string): Person | undefined {
   const start = world.random.int(1, People.count(world))
   for (const range of [{ from: start }, { to: start }])
@@ -109,7 +111,7 @@ export function runStep(api: Api, step: Step, bound: Readonly<Record<string, unk
   }
 }
 
-/** A fault in one of a list of steps. A world file turns `path` into a line. */
+/** A fault in the settings of services. A world file turns `path` into a line. */
 export class StepError extends InputError {
   constructor(
     readonly path: readonly (string | number)[],
@@ -124,16 +126,21 @@ export class StepError extends InputError {
   }
 }
 
+/** Puts `path` in front of any complaint's own. */
+export function atPath<Result>(path: StepError['path'], work: () => Result): Result {
+  try {
+    return work()
+  } catch (error) {
+    if (error instanceof StepError || error instanceof MachineError)
+      throw new StepError([...path, ...error.path], error.fault)
+    throw new StepError(error instanceof TimingError ? [...path, ...error.keys] : path, messageOf(error))
+  }
+}
+
 export function eachStep<Item>(
   items: readonly Item[],
   path: StepError['path'],
   work: (item: Item, index: number) => void,
 ): void {
-  for (const [index, item] of items.entries()) {
-    try {
-      work(item, index)
-    } catch (error) {
-      throw error instanceof StepError ? error : new StepError([...path, index], messageOf(error))
-    }
-  }
+  for (const [index, item] of items.entries()) atPath([...path, index], () => work(item, index))
 }

@@ -22,7 +22,7 @@ export interface Writer {
   readonly keepsFormer: boolean
 }
 
-export type Draft<Row extends AnyRow> = Omit<Row, 'id'> & { readonly id?: Row['id'] }
+type Draft<Row extends AnyRow> = Omit<Row, 'id'> & { readonly id?: Row['id'] }
 
 function attach<Row extends AnyRow>({ component }: Records<Row>, value: Stored<Row>): Attachment {
   return { component, value }
@@ -43,12 +43,11 @@ function entityOf(world: Transaction, kind: Records, id: Id): number {
   return entity
 }
 
-export function create<Row extends AnyRow>(
-  writer: Writer,
-  kind: Records<Row>,
-  draft: Draft<Row> | ((id: Row['id'], serial: number) => Draft<Row>),
-): Row {
-  const { world } = writer
+/** A draft, or what makes one from the id and the serial number that are next. */
+export type Drafting<Row extends AnyRow> = Draft<Row> | ((id: Row['id'], serial: number) => Draft<Row>)
+
+/** For the kit's own bookkeeping, which is no news: it leaves no event. Such a record goes by `world.despawn`. */
+export function createQuietly<Row extends AnyRow>(world: Transaction, kind: Records<Row>, draft: Drafting<Row>): Row {
   const { name, settings } = kind
   const serial = world.nextNumber(name)
   const next = settings.id?.(serial) as Row['id']
@@ -58,11 +57,16 @@ export function create<Row extends AnyRow>(
   if (kind.entityOf(world, id) !== undefined)
     throw failure('conflict', `there is already a ${name} ${JSON.stringify(id)}`)
   const row = Object.assign({ id }, fields, { id }) as Row
-  const to = stateOf(kind, row)
-  if (to !== undefined && !own(settings.states?.moves, to)) throw failure('invalid', `a ${name} cannot be ${to}`)
-  const entity = world.spawn(attach(kind, { serial, row }))
-  tell(writer, { kind: name, id, change: 'created', to })
-  return kind.stored(world, entity).row
+  const state = stateOf(kind, row)
+  if (state !== undefined && !own(settings.states?.moves, state))
+    throw failure('invalid', `a ${name} cannot be ${state}`)
+  return kind.stored(world, world.spawn(attach(kind, { serial, row }))).row
+}
+
+export function create<Row extends AnyRow>(writer: Writer, kind: Records<Row>, draft: Drafting<Row>): Row {
+  const row = createQuietly(writer.world, kind, draft)
+  tell(writer, { kind: kind.name, id: row.id, change: 'created', to: stateOf(kind, row) })
+  return row
 }
 
 /** A change that is `undefined` is none, so optional arguments can be passed on as they are. */

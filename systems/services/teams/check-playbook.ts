@@ -2,8 +2,8 @@
 
 import { InputError, unknownName } from 'tickworld'
 import { checkGuard, checkReference, checkValue, type Names } from '../../behaviour/check-values.ts'
+import { eachStep, StepError } from '../kit/steps.ts'
 import { CONTENTS } from './deliverable.ts'
-import { atPath } from './faults.ts'
 import type { Callables } from './rights.ts'
 import type { Deed, Member, Play, Team } from './settings.ts'
 
@@ -11,9 +11,7 @@ const ROOTS = 'me n now today people organisation item result messages alerts ho
 const WORK = ['do', 'input', 'name', 'note', 'say', 'wait'] as const
 
 function refuse(key: string, problem: string): never {
-  return atPath([key], () => {
-    throw new InputError(problem)
-  })
+  throw new StepError([key], problem)
 }
 
 function checkDeed(deed: Deed, names: Names, callables: Callables): void {
@@ -32,8 +30,9 @@ function checkDeed(deed: Deed, names: Names, callables: Callables): void {
   const isOpen = !shape || (def?.catchall !== undefined && def.catchall._zod.def.type !== 'never')
   const stray = isOpen ? undefined : Object.keys(input).find(key => !Object.hasOwn(shape, key))
   if (stray !== undefined)
-    atPath(['input'], () =>
-      refuse(stray, unknownName(`argument of ${called}:`, stray, Object.keys(shape ?? {})).message),
+    throw new StepError(
+      ['input', stray],
+      unknownName(`argument of ${called}:`, stray, Object.keys(shape ?? {})).message,
     )
 }
 
@@ -45,14 +44,14 @@ function checkPlay(play: Play, names: Names, callables: Callables): void {
   }
   for (const key of WORK) if (play[key] !== undefined) refuse(key, 'it belongs in one of the steps')
   if (play.when !== undefined) checkGuard(play.when, names, ['when'])
-  for (const [at, deed] of play.steps.entries()) atPath(['steps', at], () => checkDeed(deed, names, callables))
+  eachStep(play.steps, ['steps'], deed => checkDeed(deed, names, callables))
 }
 
 function checkMember(member: Member, team: Team, seeded: readonly string[], callables: Callables): void {
   const { playbook = [], approves, conclusion } = member
   const kept = playbook.flatMap(play => play.steps ?? [play]).flatMap(({ name }) => name ?? [])
   const names = Object.fromEntries([...ROOTS, ...seeded, ...kept].map(name => [name, null]))
-  for (const [at, play] of playbook.entries()) atPath(['playbook', at], () => checkPlay(play, names, callables))
+  eachStep(playbook, ['playbook'], play => checkPlay(play, names, callables))
   if (approves !== undefined && typeof approves !== 'boolean') checkGuard(approves, names, ['approves'])
   if (member.repeat !== undefined && !member.playbook) refuse('repeat', 'there is no playbook to repeat')
   if (!conclusion) return
@@ -62,11 +61,10 @@ function checkMember(member: Member, team: Team, seeded: readonly string[], call
   const parts = Object.keys(CONTENTS[deliverable].shape)
   const stray = Object.keys(conclusion).find(key => !parts.includes(key))
   if (stray !== undefined)
-    atPath(['conclusion'], () => refuse(stray, unknownName(`part of the ${deliverable}`, stray, parts).message))
+    throw new StepError(['conclusion', stray], unknownName(`part of the ${deliverable}`, stray, parts).message)
 }
 
 /** `seeded` are the names of the seed's results, which every member may refer to. */
 export function checkPlaybooks(team: Team, seeded: readonly string[], callables: Callables): void {
-  for (const [at, member] of team.agents.entries())
-    atPath(['team', 'agents', at], () => checkMember(member, team, seeded, callables))
+  eachStep(team.agents, ['team', 'agents'], member => checkMember(member, team, seeded, callables))
 }

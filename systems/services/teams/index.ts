@@ -1,12 +1,12 @@
 import { InputError, type LawSettings, system } from 'tickworld'
 import { pack } from '../kit/pack.ts'
+import { atPath, eachStep } from '../kit/steps.ts'
 import type { Feature, Scenario } from '../world/feature.ts'
 import { CONCLUDE } from './actions.ts'
 import { goalFor } from './briefing.ts'
 import { conclusionOf } from './conclusion.ts'
 import { crewOf } from './crew.ts'
 import { Deliverables } from './deliverable.ts'
-import { atPath } from './faults.ts'
 import { News, passNews } from './news.ts'
 import { hasReached, Standing } from './phases.ts'
 import { Playing } from './play.ts'
@@ -60,11 +60,10 @@ function ownTeam(team: Team, scenario: Scenario): Feature {
 
 function checkApart({ agents }: Agents, team: Team | undefined): void {
   const members = new Set(team?.agents.flatMap(namesOf))
-  for (const [at, agent] of agents.entries())
-    atPath(['agents', 'agents', at], () => {
-      const taken = namesOf(agent).find(name => members.has(name))
-      if (taken) throw new InputError(`the team has a member named ${taken} too; give one of them another id`)
-    })
+  eachStep(agents, ['agents', 'agents'], agent => {
+    const taken = namesOf(agent).find(name => members.has(name))
+    if (taken) throw new InputError(`the team has a member named ${taken} too; give one of them another id`)
+  })
 }
 
 export function teamsFeature(scenario: Scenario): Feature {

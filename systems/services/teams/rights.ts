@@ -1,12 +1,11 @@
 // Permissions and budgets as Volnix writes them, and the law's roles that they amount to.
 
-import { type Action, InputError, type LawSettings, unknownName } from 'tickworld'
+import { type Action, InputError, type Role, unknownName } from 'tickworld'
 import * as z from 'zod'
 import type { Pack } from '../kit/pack.ts'
-import { atPath } from './faults.ts'
+import { atPath } from '../kit/steps.ts'
 import { actionsCalled, VOLNIX_SERVICES } from './volnix-names.ts'
 
-export type Role = NonNullable<LawSettings['roles']>[string]
 type Limits = NonNullable<Role['limits']>
 type Bounds = NonNullable<NonNullable<Permissions['actions']>[string]>
 

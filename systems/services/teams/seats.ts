@@ -1,13 +1,13 @@
 // Gives the members of a team, and outside agents, their roles in a law and their places in a world.
 
-import type { LawSettings } from 'tickworld'
+import type { LawSettings, Role } from 'tickworld'
 import { own } from '../../common/data.ts'
 import type { Api } from '../kit/api.ts'
 import type { Pack } from '../kit/pack.ts'
 import { freeHandle, People } from '../kit/people.ts'
 import { withRoles } from '../kit/roles.ts'
-import { atPath } from './faults.ts'
-import { budgetOf, type Role, roleOf } from './rights.ts'
+import { atPath } from '../kit/steps.ts'
+import { budgetOf, roleOf } from './rights.ts'
 import { type Agent, namesOf } from './settings.ts'
 
 const HANDLE = /^[a-z][a-z\d_-]{0,38}$/

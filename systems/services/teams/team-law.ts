@@ -1,12 +1,11 @@
 // What a team adds to a law: its members' roles, and the actions by which they talk and hand in.
 
-import type { LawSettings } from 'tickworld'
+import type { LawSettings, Role } from 'tickworld'
 import type { Scenario } from '../world/feature.ts'
 import { CONCLUDE, channelActions, DELIVER, leadActions, OWN_READ } from './actions.ts'
 import { welcomeFor } from './briefing.ts'
 import { checkPlaybooks } from './check-playbook.ts'
 import type { Crew } from './crew.ts'
-import type { Role } from './rights.ts'
 import { granting, withSeats } from './seats.ts'
 import type { Team } from './settings.ts'
 import { OWN_POST, SLACK_POST } from './talk.ts'

@@ -1,14 +1,10 @@
 // A world has one system each for deciders, behaviours and thoughts, so those of all its parts are joined here.
 
 import type { System } from 'tickworld'
-import { type Behaviours, behaviours } from '../../behaviour/behaviours.ts'
-import { type DecidersSystem, decide, deciders } from '../../deciders/deciders.ts'
-import { type ThinkingSystem, thinking } from '../../thought/thinking.ts'
+import { behaviours, isBehaviours } from '../../behaviour/behaviours.ts'
+import { decide, deciders, isDeciders } from '../../deciders/deciders.ts'
+import { isThinkingSystem, thinking } from '../../thought/thinking.ts'
 import type { Drivers } from './feature.ts'
-
-const isDeciders = (system: System): system is DecidersSystem => 'deciderOf' in system
-const isBehaviours = (system: System): system is Behaviours => 'machines' in system
-const isThinking = (system: System): system is ThinkingSystem => 'thoughts' in system
 
 function joined<Value>(all: readonly (Readonly<Record<string, Value>> | undefined)[]): Record<string, Value> {
   return Object.fromEntries(all.flatMap(part => Object.entries(part ?? {})))
@@ -25,7 +21,7 @@ export function driving(parts: readonly Drivers[], own: readonly System[]): Syst
   const decided = Object.keys({ ...roles, ...actors }).length > 0
   const thoughts = [...new Set([...(decided ? [decide] : []), ...parts.flatMap(({ thoughts = [] }) => thoughts)])]
   const askers = parts.flatMap(({ askers = [] }) => askers)
-  const listed = own.find(isThinking)
+  const listed = own.find(isThinkingSystem)
   const thinker = listed?.with(thoughts) ?? (thoughts.length > 0 ? thinking(thoughts) : undefined)
   const pondering = thinker ? [...askers, thinker] : askers
 

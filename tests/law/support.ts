@@ -14,6 +14,7 @@ import {
 } from 'tickworld'
 import { cel } from 'tickworld/policy'
 import * as z from 'zod'
+import { sendTo } from '../support/worlds.ts'
 
 export const Till = resource('Till', { cash: 10_000, refunds: 0 })
 export const Ticket = document('Ticket', z.object({ number: z.int(), owner: z.string(), card: z.string() }))
@@ -49,16 +50,7 @@ export const balance = action('balance', {
 })
 
 function controls(definition: WorldDefinition, sim: Simulation) {
-  const send = (input: { type: string } & Record<string, unknown>) => {
-    let report: Parameters<Parameters<Simulation['onTick']>[0]>[0] | undefined
-    const stop = sim.onTick(heard => {
-      report = heard
-    })
-    sim.input(input)
-    sim.step()
-    stop()
-    return (report as NonNullable<typeof report>).inputs[0]
-  }
+  const send = (input: Parameters<typeof sendTo>[1]) => sendTo(sim, input).inputs[0]
   return {
     definition,
     sim,

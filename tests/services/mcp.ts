@@ -2,7 +2,7 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { onTestFinished } from 'vitest'
 import type { Result } from './probes/probe.ts'
 
-/** Calls a served world's tools as a model would. It gives a call's result, and throws what a refusal says. */
+/** Calls a served world's tools as a model would. It gives a call's result, or the outcome of one that is held, and throws what a refusal says. */
 export async function toolsAt({ url, token }: { url: string; token: string }) {
   const client = new Client({ name: 'test', version: '1' })
   onTestFinished(() => client.close())
@@ -11,6 +11,7 @@ export async function toolsAt({ url, token }: { url: string; token: string }) {
   return async (name: string, input: object = {}): Promise<Result> => {
     const { content, isError }: Result = await client.callTool({ name, arguments: { ...input } })
     if (isError) throw new Error(content[0].text)
-    return JSON.parse(content[0].text).result
+    const outcome = JSON.parse(content[0].text)
+    return outcome.status === 'held' ? outcome : outcome.result
   }
 }

@@ -1,7 +1,6 @@
 // One refund, from the ticket to the receipt, on the built-in `support`: by the vendors' own clients, and over MCP.
 
 import { gmail } from '@googleapis/gmail'
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { WebClient } from '@slack/web-api'
 import { createClient } from 'node-zendesk'
 import Stripe from 'stripe'
@@ -10,6 +9,7 @@ import { ledger, memoryStore, replay } from 'tickworld/runs'
 import { People, recordsOf } from 'tickworld/services'
 import { support } from 'tickworld/worlds'
 import { expect, it, onTestFinished } from 'vitest'
+import { toolsAt } from './mcp.ts'
 import type { Result } from './probes/probe.ts'
 
 const CUSTOMER = 'Margaret Okafor'
@@ -106,19 +106,13 @@ it("the vendors' clients work through a refund that is held and then approved", 
 
 it('the same case works over MCP', async () => {
   const { url, token, expectSettled } = await desk()
-  const client = new Client({ name: 'test', version: '1' })
-  const requestInit = { headers: { Authorization: `Bearer ${token}` } }
-  await client.connect(new StreamableHTTPClientTransport(new URL(`${url}/mcp`), { requestInit }))
-  onTestFinished(() => client.close())
-  const use = async (name: string, input: Result): Promise<Result> =>
-    (await client.callTool({ name, arguments: input })).structuredContent
-  const call = async (name: string, input: object) => (await use(name, input)).result
+  const call = await toolsAt({ url, token })
 
   const [{ id: requester, email }] = (await call('zendesk_search', { query: `type:user ${CUSTOMER}` })).results
   const [ticket] = (await call('zendesk_search', { query: `type:ticket status:new requester:${requester}` })).results
   const [{ id: customer }] = (await call('stripe_list_customers', { email })).data
   const charge = (await call('stripe_list_charges', { customer })).data.find(({ amount }: Result) => amount === 24_900)
-  expect(await use('stripe_create_refund', { charge: charge.id })).toMatchObject({
+  expect(await call('stripe_create_refund', { charge: charge.id })).toMatchObject({
     status: 'held',
     rule: 'large-refund',
   })

@@ -12,6 +12,7 @@ import { cel } from 'tickworld/policy'
 import { type ServiceOptions, serviceInputs, serviceMetrics, services } from 'tickworld/services'
 import { builtInActions } from 'tickworld/systems'
 import { onTestFinished } from 'vitest'
+import { sendTo } from '../support/worlds.ts'
 
 export interface Setting extends ServiceOptions {
   law?: Partial<LawSettings>
@@ -42,16 +43,7 @@ export function officeWorld({ start = '2024-03-04T09:00', secondsPerTick = 60, .
 }
 
 export function controls(sim: Simulation) {
-  const send = (input: { type: string } & Record<string, unknown>) => {
-    let report: Parameters<Parameters<Simulation['onTick']>[0]>[0] | undefined
-    const stop = sim.onTick(heard => {
-      report = heard
-    })
-    sim.input(input)
-    sim.step()
-    stop()
-    return report as NonNullable<typeof report>
-  }
+  const send = (input: Parameters<typeof sendTo>[1]) => sendTo(sim, input)
   /** One action, in a tick of its own. */
   const act = (action: string, input: unknown = {}, actor = 'ann') =>
     send({ type: 'act', actor, action, input }).inputs[0].outcome as Outcome & Record<string, unknown>

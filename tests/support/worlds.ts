@@ -1,4 +1,13 @@
-import { createSimulation, defineWorld, restoreSimulation, system, type World, type WorldDefinition } from 'tickworld'
+import {
+  createSimulation,
+  defineWorld,
+  restoreSimulation,
+  type Simulation,
+  system,
+  type TickReport,
+  type World,
+  type WorldDefinition,
+} from 'tickworld'
 
 type Settings = Partial<WorldDefinition>
 
@@ -42,4 +51,14 @@ export async function sandbox(settings: Settings = {}, seed = 1) {
     restored: async (options = {}) => control(await restoreSimulation(definition, sim.snapshot(), options)),
   })
   return control(await createSimulation(definition, { seed }))
+}
+
+/** Applies one input in a tick of its own, and gives that tick's report. */
+export function sendTo(sim: Simulation, input: { type: string } & Record<string, unknown>) {
+  const reports: TickReport[] = []
+  const stop = sim.onTick(report => reports.push(report))
+  sim.input(input)
+  sim.step()
+  stop()
+  return reports[0]
 }

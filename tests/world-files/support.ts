@@ -1,6 +1,7 @@
 import { createSimulation, InputError, type Outcome, type WorldDefinition } from 'tickworld'
 import { parseWorldFile } from 'tickworld/formats'
 import { expect } from 'vitest'
+import { sendTo } from '../support/worlds.ts'
 
 /** Line 1 is the name, so a template that opens with a line break has its first key on line 2. */
 export const load = (yaml: string, name = 'w.yaml') =>
@@ -8,15 +9,7 @@ export const load = (yaml: string, name = 'w.yaml') =>
 
 export async function start(world: string | WorldDefinition, options = {}) {
   const sim = await createSimulation(typeof world === 'string' ? load(world) : world, options)
-  let last: { outcome?: unknown; error?: unknown }[] = []
-  sim.onTick(({ inputs }) => {
-    last = [...inputs]
-  })
-  const send = (input: { type: string } & Record<string, unknown>) => {
-    sim.input(input)
-    sim.step()
-    return last[0]
-  }
+  const send = (input: Parameters<typeof sendTo>[1]) => sendTo(sim, input).inputs[0]
   const { law } = sim.world
   return {
     sim,

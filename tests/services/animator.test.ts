@@ -77,6 +77,20 @@ describe('triggered events', () => {
     expect(texts()).toHaveLength(5)
   })
 
+  it('misfire, and the run goes on, when what an agent gave does not fit them', async () => {
+    const { call, texts, of } = await animated({
+      events: [
+        { name: 'asks', on: 'notes_update', when: 'row.input.text == "b"', steps: [write('asked')] },
+        { name: 'quotes', on: 'notes_update', steps: [write('$record.input.text')] },
+      ],
+    })
+    const { id } = call('notes_create', { text: 'a' })
+    call('notes_update', { id, status: 'published' })
+    expect(of('animator.misfired').map(({ data }) => data)).toMatchObject([{ name: 'asks' }, { name: 'quotes' }])
+    call('notes_update', { id, text: 'b' })
+    expect(texts()).toEqual(['b', 'asked', 'b'])
+  })
+
   it('are undone whole when a service turns a step down', async () => {
     const back = { do: 'notes_update', input: { id: '$record.id', status: 'draft' } }
     const { call, texts, of } = await animated({

@@ -171,6 +171,19 @@ describe('the services that a world has', () => {
     ])
   })
 
+  test('their mail reaches the shared inbox, though a member of staff is named support', async () => {
+    const { call } = await desk({ packs: [gmail], staff: { ann: 'agent', support: 'agent' }, cases: [LOCK_OUT] })
+    expect(call('gmail_list_messages', { userId: 'shared' }).messages).toHaveLength(1)
+  })
+
+  test.each(['', 'pm_card_chargeDeclined'])('they have paid, though the card on file is now %j', async card => {
+    const { call, rows, send } = await desk()
+    const [{ id }] = rows('stripe.Customer')
+    call('stripe_update_customer', { id, invoice_settings: { default_payment_method: card } })
+    send({ type: 'step', do: 'customers_open_case', input: REFUND })
+    expect(rows('stripe.Charge')).toMatchObject([{ customer: id, amount_captured: 4000 }])
+  })
+
   test('with only Stripe they say nothing, and a refund settles it', async () => {
     const { row, refund } = await desk({ packs: [stripe], cases: [REFUND] })
     refund()

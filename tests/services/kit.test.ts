@@ -98,6 +98,17 @@ describe('people', () => {
     expect(People.first(world, 'actor', 'ann')).toMatchObject({ kind: 'staff', title: 'agent' })
   })
 
+  it('get another address where their usual one is taken', async () => {
+    const people = [{ name: 'A. Lin', email: 'ada_lin@mail.example' }, { name: 'Ada Lin' }]
+    const { world } = await office({ packs: [notes], people, staff: { hello: 'agent' } })
+    expect(Readers.list(world).map(({ email }) => email)).toEqual([
+      'hello@acme.example',
+      'ada_lin@mail.example',
+      'ada_lin3@mail.example',
+      'hello4@acme.example',
+    ])
+  })
+
   it('cannot share an address', async () => {
     const people = ['A', 'B'].map(name => ({ name, email: `${name === 'A' ? 'x' : 'X'}@y.example` }))
     await expect(office({ packs: [notes], people })).rejects.toThrow(/people\[1\]: someone already has the email/)

@@ -29,6 +29,13 @@ async function desk(setting: Partial<Setting> = {}) {
   }
 }
 
+it("refuses an end user at the organisation's domain, and more tags than a ticket could then be changed with", async () => {
+  const { act } = await desk()
+  expect(act('zendesk_create_user', { name: 'Sal', email: 'sales@acme.example' })).toMatchObject({ rule: 'invalid' })
+  const tags = Array.from({ length: 100 }, (_, n) => [...'abcdef'].map(letter => letter + n).join(' '))
+  expect(act('zendesk_create_request', { subject: 'a', comment: 'a', tags }, 'cleo')).toMatchObject({ step: 'input' })
+})
+
 describe('the life of a ticket', () => {
   it('opens when it is assigned, and when its requester replies to one that is pending, held or solved', async () => {
     const { call, ask, update } = await desk()

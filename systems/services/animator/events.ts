@@ -1,6 +1,6 @@
 // A world's own events: each is timed or triggered, may be left to chance, and is a list of steps.
 
-import { derived, type EventId, InputError, secondsOf, type World, type WorldView } from 'tickworld'
+import { derived, type EventId, InputError, Refusal, secondsOf, type World, type WorldView } from 'tickworld'
 import { countAs, type Happening, isLucky, isSpent, timesSoFar } from '../../animator/happening.ts'
 import { timetableOf } from '../../animator/timetable.ts'
 import { apiOf, platformOf } from '../kit/actions.ts'
@@ -53,16 +53,33 @@ function prepare(world: WorldView, event: ServiceEvent, index: number): Prepared
   }
 }
 
+// What sets an event off may be an agent's doing, and no agent may end the run by what it writes or leaves out. So a
+// condition or a step that the record does not fit is a misfire, where any other fault is the world's own.
+
+function isWanted(world: World, event: Prepared, record: unknown, causes: readonly EventId[]): boolean {
+  const { name, path, holds, trigger } = event
+  try {
+    return !holds || atPath([...path, 'when'], () => holds(record))
+  } catch (error) {
+    if (!trigger) throw error
+    world.emit(Misfired, { name, reason: 'its `when` could not be decided' }, ...causes)
+    return false
+  }
+}
+
 function attempt(world: World, event: Prepared, record: unknown = null, causes: readonly EventId[] = []): void {
-  const { name, path, holds, chance, steps } = event
-  if (isSpent(world, event) || (holds && !atPath([...path, 'when'], () => holds(record)))) return
+  const { name, path, chance, steps, trigger } = event
+  if (isSpent(world, event) || !isWanted(world, event, record, causes)) return
   if (chance !== undefined && !isLucky(world, event, chance)) return
   let at = 0
   const work = (): void => {
     for (; at < steps.length; at++) runStep(apiOf(world), steps[at], { record })
   }
+  const excuses = (error: unknown): boolean =>
+    error instanceof Refusal ||
+    (error instanceof InputError && trigger !== undefined && JSON.stringify(steps[at]).includes('$record'))
   try {
-    if (fire(world, name, work, causes)) countAs(world, event, timesSoFar(world, event) + 1)
+    if (fire(world, name, work, causes, excuses)) countAs(world, event, timesSoFar(world, event) + 1)
   } catch (error) {
     throw error instanceof InputError ? new StepError([...path, 'steps', at], error.message) : error
   }

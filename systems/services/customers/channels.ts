@@ -2,6 +2,7 @@
 
 import { InputError, type WorldView } from 'tickworld'
 import type { Api } from '../kit/api.ts'
+import { HOUSE, People, personWithEmail } from '../kit/people.ts'
 import { Signals } from '../kit/signals.ts'
 import { HOUR } from '../kit/time.ts'
 import { type Status, Tickets } from '../zendesk/records.ts'
@@ -34,7 +35,9 @@ function request(api: Api, fields: object): number {
 
 /** Gives the thread. */
 function mail(api: Api, matter: string, isUrgent: boolean, fields: object): string {
-  const to = `support@${api.organisation.domain}`
+  const usual = `support@${api.organisation.domain}`
+  // An address is the shared inbox's only while it is nobody's own.
+  const to = personWithEmail(api.world, usual) ? People.get(api.world, HOUSE).email : usual
   const { threadId } = api.perform('gmail_send_message', { to, ...fields }) as { threadId: string }
   api.announce(Signals.waiting, { person: api.me.id, matter, within: MAIL_TARGETS[isUrgent ? 'urgent' : 'otherwise'] })
   return threadId

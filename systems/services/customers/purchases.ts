@@ -4,6 +4,7 @@ import { InputError, type Transaction, type WorldView } from 'tickworld'
 import type { Api } from '../kit/api.ts'
 import { HOUSE } from '../kit/people.ts'
 import { DAY, HOUR, MINUTE } from '../kit/time.ts'
+import { USUAL_CARD } from '../stripe/cards.ts'
 import { Charges, stripeCustomerOf } from '../stripe/records.ts'
 import type { Case } from './cases.ts'
 import { ITEMS } from './phrases.ts'
@@ -69,7 +70,8 @@ export function purchaseFor(
 
   const [least, most] = isFalse && about !== 'double-charge' ? LONG_AGO : RECENT
   const bought = api.now - random.int(least * DAY, most * DAY)
-  const terms = termsFor(unpaid)
+  // It was paid for, whatever an agent has since done to the card on file.
+  const terms = { ...termsFor(unpaid), payment_method: USUAL_CARD }
   const pay = (at: number): string => (api.as(api.me, at).perform('stripe_purchase', terms) as { id: string }).id
   const charges = about === 'double-charge' && !isFalse ? [pay(bought), pay(bought + MINUTE)] : [pay(bought)]
   if ((truth ?? 0) > cents * charges.length)

@@ -5,7 +5,7 @@ import { failure } from './errors.ts'
 import { randomName } from './names.ts'
 import type { Operation, Pack } from './pack.ts'
 import { type Page, type PageQuery, pageOf } from './paging.ts'
-import { freeHandle, HOUSE, outdated, People, type Person, type PersonSettings, TRAITS } from './people.ts'
+import { freeHandle, freeKey, HOUSE, outdated, People, type Person, type PersonSettings, TRAITS } from './people.ts'
 import { type Attribute, luck, type Reality } from './reality.ts'
 import type { AnyRow, Id, Records, Shown } from './records.ts'
 import { Sight } from './sight.ts'
@@ -172,7 +172,8 @@ export class Api {
     const { world, platform } = this
     const { kind = 'customer', name = randomName(world.stream('names')), actor = null } = settings
     const { handle = freeHandle(world, name), title = '', about = '', vip = false, mood = 0 } = settings
-    const { email = `${handle}@${kind === 'staff' ? platform.organisation.domain : 'mail.example'}` } = settings
+    const domain = kind === 'staff' ? platform.organisation.domain : 'mail.example'
+    const { email = freeKey(world, 'email', handle, `@${domain}`) } = settings
     for (const [index, key] of Object.entries({ handle, email }))
       if (People.first(world, index, key.toLowerCase()))
         throw failure('conflict', `someone already has the ${index} ${key}`, { param: index })

@@ -51,7 +51,8 @@ export function outdated(person: Person): Person {
 
 export function personWithEmail(world: WorldView, email: string): Person | undefined {
   const address = email.toLowerCase()
-  if (!address.endsWith(FORMER_DOMAIN)) return People.first(world, 'email', address)
+  const owner = People.first(world, 'email', address)
+  if (owner || !address.endsWith(FORMER_DOMAIN)) return owner
   return People.first(world, 'handle', address.slice(0, -FORMER_DOMAIN.length))
 }
 
@@ -71,15 +72,19 @@ export function personCalled(world: WorldView, called: string): Person | undefin
   )
 }
 
-/** One that nobody has. Where the name's own is taken, it ends in a number. */
+/** A key of an index that nobody has. Where the plain one is taken, a number goes before its `end`. */
+export function freeKey(world: WorldView, index: 'handle' | 'email', start: string, end = ''): string {
+  let key = start + end
+  for (let number = People.count(world) + 1; People.first(world, index, key.toLowerCase()); number++)
+    key = start + number + end
+  return key
+}
+
 export function freeHandle(world: WorldView, name: string): string {
   const words = name
     .normalize('NFKD')
     .toLowerCase()
     .replace(/\p{M}/gu, '')
     .match(/[a-z\d]+/g)
-  const base = words?.join('_').slice(0, 30) ?? 'person'
-  let handle = base
-  for (let number = People.count(world) + 1; People.first(world, 'handle', handle); number++) handle = base + number
-  return handle
+  return freeKey(world, 'handle', words?.join('_').slice(0, 30) ?? 'person')
 }

@@ -127,7 +127,8 @@ export function listed(api: Api, plan: Plan, parents: Values, input: Arguments):
   const offset = read<number>(paging.offset) ?? ((read<number>(paging.page) ?? first) - first) * size
   const seen = read(paging.after)
   const last = seen === undefined ? undefined : lookUp(api.world, table, seen, parents)
-  if (seen !== undefined && !last) throw failure('invalid', `${paging.after} names no record`, { param: paging.after })
+  if (seen !== undefined && !(last && api.sees(kind, last)))
+    throw failure('invalid', `${paging.after} names no record`, { param: paging.after })
   const follows = (paging.cursor ?? paging.after) !== undefined
   const found = api.page(kind, {
     ...selection,

@@ -9,7 +9,11 @@ export const API = '/api/v2'
 export const RecordId = z.int().min(0)
 export const Line = z.string().max(255)
 export const Text = z.string().max(65_535)
-export const Tags = z.array(z.string().max(80)).max(100)
+export const MOST_TAGS = 500
+export const Tags = z
+  .array(z.string().max(80))
+  .max(100)
+  .refine(tags => tidyTags(tags).length <= MOST_TAGS, `expected at most ${MOST_TAGS} tags`)
 
 /** The world may do anything in anyone's name. */
 export function checkAgent(api: Api): void {

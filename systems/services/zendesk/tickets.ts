@@ -5,11 +5,9 @@ import { type Api, failure, momentOf, operation, type Shown } from '../kit/index
 import { AgentComment, remarkOf, withComments } from './comments.ts'
 import { counted, listed, PAGING, SortOrder } from './listing.ts'
 import { Audits, Comments, Groups, PRIORITIES, STATUSES, Tickets, TYPES, type User, Users, userOf } from './records.ts'
-import { API, checkAgent, Line, RecordId, rejected, Tags, Text, tidyTags, wrapped } from './rules.ts'
+import { API, checkAgent, Line, MOST_TAGS, RecordId, rejected, Tags, Text, tidyTags, wrapped } from './rules.ts'
 import { addEndUser, Email, Name, userWithEmail } from './users.ts'
 import { type Changed, changeTicket, type Fields, openTicket } from './workflow.ts'
-
-const MOST_TAGS = 500
 
 const FIELDS = {
   subject: Line.optional(),

@@ -2,6 +2,7 @@
 
 import * as z from 'zod'
 import { type Api, HOUSE, iso, operation, type Person, personWithEmail } from '../kit/index.ts'
+import { isOwnAddress } from '../kit/people.ts'
 import { listed, PAGING } from './listing.ts'
 import { type Group, Groups, type User, Users, userOf } from './records.ts'
 import { API, checkAgent, datesOf, Line, RecordId, rejected, Tags, Text, tidyTags, wrapped } from './rules.ts'
@@ -32,6 +33,7 @@ export function userWithEmail({ world }: Api, email: string): User | undefined {
 
 export function addEndUser(api: Api, { name, email }: { readonly name?: string; readonly email: string }): User {
   if (userWithEmail(api, email)) throw rejected('email', `${email} is already used by another user`, 'DuplicateValue')
+  if (isOwnAddress(api.organisation, email)) throw rejected('email', `${email} is in use as a support address`)
   if (name === undefined) throw rejected('requester', 'a new user needs a name', 'BlankValue')
   return enrol(api, api.addPerson({ name, email }, 'zendesk'))
 }

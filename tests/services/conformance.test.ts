@@ -17,6 +17,29 @@ const probes: Probe[] = await Promise.all(
 const COUNT = 7
 const AWKWARD = [null, -1, 1e308, '', 'x', '__proto__', '\u0000"<é', true, [], [null], {}, { constructor: 1 }]
 
+/** Arguments of reads that say which record or parent is meant, where a page starts, or what form the result takes. */
+const UNSIFTING = new Set(
+  `id ids order_id watchlist_id symbol symbols owner repo branch ref sha tree_sha path basehead issue_number pull_number
+username usernames userId calendarId eventId items page_id data_source_id database_id block_id comment_id property_id
+user_id ticket_id request_id subreddit restrict_sr article comment link_id children where channel ts user woeid url link
+limit offset page per_page page_size page_token pageToken cursor start_cursor maxResults max_results max_trends count top
+next_token pagination_token starting_after ending_before after before before_order_id after_order_id since_id until_id
+oldest latest inclusive direction order sort_dir sort_order depth context part
+expand expansions tweet_fields user_fields trend_fields filter_properties format metadataHeaders nested recursive diff
+timeZone singleEvents granularity include_content`.split(/\s/),
+)
+/** Other arguments that sift by no field: of prices and clocks, of the page that is open, or of what lists leave out. */
+const EXCUSED: Record<string, string> = {
+  alpaca: 'period timeframe start end intraday_reporting status asset_class feed currency sort adjustment market_type',
+  browser: 'containing text site password form values',
+  crm: 'deal',
+  gmail: 'includeSpamTrash',
+  google_calendar: 'showDeleted orderBy',
+  notion: 'filter sort in_trash archived',
+  reddit: 'type t',
+  slack: 'sort',
+}
+
 type Caller = (action: string, input?: unknown, actor?: string) => Result
 
 function settingOf({ pack, setting }: Probe, more: Partial<Setting> = {}): Setting {
@@ -162,6 +185,35 @@ describe.each(probes.map(probe => [probe.pack.name, probe] as const))('%s', (nam
     if (listed.status === 'done') expect(probe.pageOf(listed.result, undefined).ids).toEqual([])
     else expect(listed.rule).toBe('not-found')
     expect(pagesOf(probe, call, context, 100).flat()).toEqual(expect.arrayContaining(ids))
+  })
+
+  it('declares the fields that each argument of a read filters or sorts by', () => {
+    const undeclared = Object.entries(probe.pack.operations).flatMap(([key, { access, input, sifts = {} }]) =>
+      Object.keys(access === 'read' ? input.shape : {})
+        .filter(param => !(param in sifts || UNSIFTING.has(param) || EXCUSED[name]?.split(' ').includes(param)))
+        .map(param => `${key} ${param}`),
+    )
+    expect(undeclared).toEqual([])
+  })
+
+  it.runIf(probe.sift)('lets a role filter by a field only if it sees that field', async () => {
+    const [field, sift] = probe.sift as NonNullable<Probe['sift']>
+    const open = await filled(probe)
+    const [action, input] = sift(open.context)
+    const sifts = Object.entries(probe.pack.operations[action.slice(name.length + 1)].sifts ?? {})
+    // Some are in a record only when they have a value.
+    const optional = sifts.flatMap(([, by]) => (Array.isArray(by) ? by.map(({ field }) => field) : []))
+    const kind = recordsOf(open.world, probe.kind)
+    const shown = kind.list(open.world).flatMap(row => Object.keys(kind.present(open.world, row)))
+    const seeing = (fields: string[]) => ({ sees: { [probe.kind]: { fields } } })
+    const all = [...new Set([...shown, ...optional])]
+    const roles = { agent: seeing(all), guest: seeing(all.filter(other => other !== field)) }
+    const { act, call, context } = await filled(probe, { staff: { ann: 'agent', bob: 'guest' }, law: { roles } })
+    expect(shown).toContain(field)
+    expect(call(action, input)).toEqual(open.call(action, input))
+    const refusal = { status: 'refused', rule: 'forbidden', reason: expect.stringContaining(`the ${field} of`) }
+    expect(act(...sift(context), 'bob')).toMatchObject(refusal)
+    expect(act(...probe.list(100, undefined, context), 'bob').status).toBe('done')
   })
 
   it('draws its history from the seed, and goes on alike from a snapshot and in a replay, however unkind', async () => {

@@ -28,6 +28,13 @@ export const accountOperations: Record<string, Operation> = {
       page_token: Id.optional().describe("The id of the last page's last activity"),
     }),
     http: { at: ['GET /v2/account/activities', 'GET /v2/account/activities/:activity_types'] },
+    sifts: {
+      activity_types: Activities.fields('activity_type'),
+      category: Activities.fields('activity_type'),
+      date: Activities.fields('date', 'transaction_time'),
+      after: Activities.fields('date', 'transaction_time'),
+      until: Activities.fields('date', 'transaction_time'),
+    },
     handler(api, input) {
       const { activity_types, category, date, direction, page_size: limit = 100, page_token } = input
       if (date && (input.after || input.until))

@@ -16,6 +16,12 @@ export const getNews: Operation = operation({
     page_token: z.string().max(200).optional(),
   }),
   http: 'GET /v1beta1/news',
+  sifts: {
+    symbols: News.fields('symbols'),
+    start: News.fields('created_at'),
+    end: News.fields('created_at'),
+    exclude_contentless: News.fields('content'),
+  },
   handler(api, { limit = 10, sort, include_content, exclude_contentless, page_token, ...input }) {
     const [from, to] = [timeIn(input.start, 'start'), timeIn(input.end, 'end', 'last')]
     checkSpan(from, to)

@@ -116,6 +116,13 @@ export const orderOperations: Record<string, Operation> = {
       nested: Nested,
     }),
     http: 'GET /v2/orders',
+    sifts: {
+      status: Orders.fields('status'),
+      after: Orders.fields('submitted_at'),
+      until: Orders.fields('submitted_at'),
+      symbols: Orders.fields('symbol'),
+      side: Orders.fields('side'),
+    },
     handler(api, input) {
       const { status = 'open', limit = 50, direction, side, before_order_id: older, after_order_id: newer } = input
       if (older && newer) throw failure('invalid', 'give before_order_id or after_order_id, and not both')
@@ -139,6 +146,7 @@ export const orderOperations: Record<string, Operation> = {
     description: 'Get an order by your own id for it, such as to learn whether one that timed out was placed.',
     input: z.object({ client_order_id: Id }),
     http: 'GET /v2/orders:by_client_order_id',
+    sifts: { client_order_id: Orders.fields('client_order_id') },
     handler(api, { client_order_id }) {
       const order = api.find(Orders, Orders.first(api.world, 'client', client_order_id)?.id)
       if (!order) throw Orders.missing(client_order_id)

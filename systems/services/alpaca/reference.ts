@@ -75,6 +75,7 @@ export const referenceOperations: Record<string, Operation> = {
       exchange: z.string().max(20).optional(),
     }),
     http: 'GET /v2/assets',
+    sifts: { exchange: Assets.fields('exchange') },
     handler(api, { status, asset_class = 'us_equity', exchange }) {
       if (asset_class !== 'us_equity') throw failure('unsupported', 'this simulation of Alpaca has only us_equity')
       if (status === 'inactive') return []

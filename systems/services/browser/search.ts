@@ -92,6 +92,7 @@ export const search: Operation = operation({
     offset: z.int().min(0).optional().describe("An earlier page's next_offset"),
   }),
   http: 'GET /browser/search',
+  sifts: { query: Pages.fields('url', 'title', 'text') },
   handler(api, { query, limit = 10, offset = 0 }) {
     const { world } = api
     const terms = termsOf(query)

@@ -129,6 +129,7 @@ export const branchOperations = {
     description: "Lists a repository's branches by name.",
     input: InRepo.extend({ protected: z.boolean().optional(), ...PAGING }),
     http: listRoute(`GET ${REPO}/branches`),
+    sifts: { protected: Branches.fields('protected') },
     handler: (api, input) =>
       listed(api, Branches, input, {
         index: 'name',

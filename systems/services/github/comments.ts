@@ -22,6 +22,7 @@ export const commentOperations = {
     description: 'Lists the comments on an issue or a pull request, oldest first.',
     input: InIssue.extend({ since: MomentText.optional(), ...PAGING }),
     http: listRoute(`GET ${ISSUE}/comments`),
+    sifts: { since: Comments.fields('updated_at') },
     handler(api, input) {
       const { repo, number } = issueIn(api, input).issue
       const since = momentOf(input.since ?? '') ?? -Infinity

@@ -56,6 +56,11 @@ export const commitOperations = {
     description: 'Lists the commits of a branch, newest first.',
     input: ListCommits,
     http: listRoute(`GET ${REPO}/commits`),
+    sifts: {
+      author: Commits.fields('author', 'commit'),
+      since: Commits.fields('commit'),
+      until: Commits.fields('commit'),
+    },
     handler(api, input) {
       const repo = repoOf(api, input)
       if (isEmpty(api, repo)) throw declined(409, 'Git Repository is empty.')

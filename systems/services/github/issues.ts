@@ -79,6 +79,14 @@ export const issueOperations = {
     description: "Lists a repository's issues. Pull requests are among them, and have a `pull_request` key.",
     input: ListIssues,
     http: listRoute(`GET ${REPO}/issues`),
+    sifts: {
+      state: Issues.fields('state'),
+      sort: Issues.fields('updated_at'),
+      labels: Issues.fields('labels'),
+      assignee: Issues.fields('assignees'),
+      creator: Issues.fields('user'),
+      since: Issues.fields('updated_at'),
+    },
     handler(api, input) {
       const repo = repoOf(api, input)
       return listed(api, Issues, input, { ...ordered(repo.id, input), where: selects(api, repo, input) })

@@ -94,6 +94,12 @@ export const pullOperations = {
     description: "Lists a repository's pull requests.",
     input: InRepo.extend({ ...ORDER, head: Ref.optional(), base: Ref.optional(), ...PAGING }),
     http: listRoute(`GET ${REPO}/pulls`),
+    sifts: {
+      state: Pulls.fields('state'),
+      sort: Pulls.fields('updated_at'),
+      head: Pulls.fields('head'),
+      base: Pulls.fields('base'),
+    },
     handler(api, input) {
       const repo = repoOf(api, input)
       const [head, base] = [input.head && headName(repo, input.head), input.base]

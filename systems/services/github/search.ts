@@ -4,10 +4,10 @@ import * as z from 'zod'
 import { operation, type Route } from '../kit/index.ts'
 import { escaped, linksTo, type Repo, Repos } from './code-records.ts'
 import { findCommit } from './finding.ts'
-import { Issues } from './issue-records.ts'
+import { Comments, Issues, Pulls } from './issue-records.ts'
 import { type Listing, PAGING, pageLinks, sliced } from './lists.ts'
 import { commentsOn, compiled, OF_FILES, OF_ISSUES, oneOf } from './query.ts'
-import { descendants, textOf } from './trees.ts'
+import { Blobs, descendants, textOf } from './trees.ts'
 
 type Found = Listing & { readonly total_count: number; readonly incomplete_results: false }
 
@@ -38,6 +38,25 @@ export const searchOperations = {
       ...PAGING,
     }),
     http: searchRoute('issues'),
+    sifts: {
+      q: [
+        ...Issues.fields(
+          'title',
+          'body',
+          'state',
+          'labels',
+          'user',
+          'assignees',
+          'comments',
+          'created_at',
+          'updated_at',
+          'closed_at',
+        ),
+        ...Pulls.fields('draft', 'merged', 'head', 'base', 'requested_reviewers'),
+        ...Comments.fields('body', 'user'),
+      ],
+      sort: Issues.fields('updated_at', 'comments'),
+    },
     handler(api, { q, ...input }) {
       const { world } = api
       const [term = '', sort = input.sort, order = term ? 'desc' : input.order] = SORT.exec(q) ?? []
@@ -61,6 +80,7 @@ export const searchOperations = {
     description: 'Searches repositories by name and description.',
     input: z.object({ q: Query, ...PAGING }),
     http: searchRoute('repositories'),
+    sifts: { q: Repos.fields('name', 'description', 'private') },
     handler(api, { q, ...paging }) {
       const is = oneOf<Repo>('is', { private: repo => repo.private, public: repo => !repo.private })
       const [repos, holds] = compiled(
@@ -76,6 +96,7 @@ export const searchOperations = {
     description: "Finds the files on repositories' default branches that hold some words.",
     input: z.object({ q: Query.describe('Such as: "pool size" repo:acme/api path:src extension:js'), ...PAGING }),
     http: searchRoute('code'),
+    sifts: { q: Blobs.fields('text') },
     handler(api, { q, ...paging }) {
       const { world } = api
       const [repos, holds] = compiled(api, q, OF_FILES, {

@@ -3,7 +3,7 @@
 import { type Api, type Arguments, failure, type Operation, operation, type Shown } from '../kit/index.ts'
 import { compose, send, Writing } from './delivery.ts'
 import { FORMAT, inFormat, stubOf, summaryOf } from './formats.ts'
-import { fullByDefault, listed, overHttp, Search, searching } from './listing.ts'
+import { fullByDefault, listed, overHttp, Search, SIFTS, searching } from './listing.ts'
 import { discard, file, opened, USER, Which } from './mailboxes.ts'
 import { writingOf } from './mime.ts'
 import { type Draft, Drafts, type Letter, type Message, Messages } from './records.ts'
@@ -37,6 +37,7 @@ export const draftOperations: Record<string, Operation> = {
     description: 'Lists drafts, newest first',
     input: Search.omit({ labelIds: true }),
     http: { at: `GET ${PATH}`, reply: overHttp('drafts', brief) },
+    sifts: { q: SIFTS.q },
     handler(api, search) {
       const { walk, filter } = searching(api, search)
       const page = api.page(Drafts, {

@@ -5,6 +5,7 @@ import type { Api, Arguments, HttpReply, Page, Shown } from '../kit/index.ts'
 import { checkedLabels, labelIds } from './labels.ts'
 import { mailboxOf, userId } from './mailboxes.ts'
 import { type Filter, filterOf, labelled } from './query.ts'
+import { Messages } from './records.ts'
 
 const LARGEST_PAGE = 500
 
@@ -17,6 +18,11 @@ export const Search = z.object({
   pageToken: z.string().max(1000).optional().describe('The nextPageToken of the page before'),
 })
 type Search = z.output<typeof Search>
+
+export const SIFTS = {
+  q: Messages.fields('subject', 'body', 'from', 'to', 'cc', 'bcc', 'messageId', 'internalDate', 'labelIds'),
+  labelIds: Messages.fields('labelIds'),
+}
 
 interface Walk {
   readonly index: 'mailbox'

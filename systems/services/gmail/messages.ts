@@ -3,7 +3,7 @@ import { type Operation, operation, People } from '../kit/index.ts'
 import { compose, send, Writing } from './delivery.ts'
 import { FORMAT, inFormat, stubOf, summaryOf } from './formats.ts'
 import { RELABEL, relabel } from './labels.ts'
-import { fullByDefault, listed, overHttp, Search, searching } from './listing.ts'
+import { fullByDefault, listed, overHttp, Search, SIFTS, searching } from './listing.ts'
 import { discard, id, mailboxOf, opened, USER, userId, Which } from './mailboxes.ts'
 import { writingOf } from './mime.ts'
 import { INDEXED_LABELS, Messages, Threads } from './records.ts'
@@ -31,6 +31,7 @@ export const messageOperations: Record<string, Operation> = {
     description: 'Lists or searches mail, newest first. For mail from customers, give userId "shared"',
     input: Search,
     http: { at: `GET ${PATH}`, reply: overHttp('messages', ({ id, threadId }) => ({ id, threadId })) },
+    sifts: SIFTS,
     handler(api, search) {
       const { walk, filter } = searching(api, search)
       const index = INDEXED_LABELS.find(label => filter.labels?.includes(label)) ?? walk.index

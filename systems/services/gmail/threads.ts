@@ -1,7 +1,7 @@
 import { type Api, type Operation, operation, type Shown } from '../kit/index.ts'
 import { FORMAT, inFormat, stubOf } from './formats.ts'
 import { RELABEL, type Relabel, relabel } from './labels.ts'
-import { fullByDefault, listed, overHttp, Search, searching } from './listing.ts'
+import { fullByDefault, listed, overHttp, Search, SIFTS, searching } from './listing.ts'
 import { discard, opened, USER, Which } from './mailboxes.ts'
 import { type Message, Messages, messagesOf, Threads } from './records.ts'
 
@@ -21,6 +21,7 @@ export const threadOperations: Record<string, Operation> = {
     description: 'Lists the conversations in which some message matches, the latest first',
     input: Search,
     http: { at: `GET ${PATH}`, reply: overHttp('threads') },
+    sifts: SIFTS,
     handler(api, search) {
       const { walk, filter } = searching(api, search)
       const page = api.page(Threads, { ...walk, where: ({ id }) => seenIn(api, id).some(filter.test) })

@@ -132,6 +132,8 @@ function mentions(api: Api, query: string): (event: Event) => boolean {
   }
 }
 
+const SPAN = { timeMin: Events.fields('end'), timeMax: Events.fields('start') }
+
 export const listingOperations = {
   list_events: operation({
     description: "Lists a calendar's events by their start. Give singleEvents: true to get each instance of a series.",
@@ -143,6 +145,11 @@ export const listingOperations = {
       updatedMin: Moment.optional(),
     }),
     http: `GET ${CALENDAR}/events`,
+    sifts: {
+      ...SPAN,
+      q: Events.fields('summary', 'description', 'location', 'organizer', 'attendees'),
+      updatedMin: Events.fields('updated'),
+    },
     handler(api, { calendarId, singleEvents: expanded, orderBy, q, updatedMin = '', ...input }) {
       if (orderBy === 'updated') throw failure('unsupported', 'orderBy=updated is not supported; use updatedMin')
       if (orderBy && !expanded)
@@ -169,6 +176,7 @@ export const listingOperations = {
     description: 'Lists the instances of a recurring event. Each has an id by which it alone can be changed.',
     input: InEvent.extend(Listing.shape),
     http: `GET ${CALENDAR}/events/:eventId/instances`,
+    sifts: SPAN,
     handler(api, { calendarId, eventId, ...input }) {
       const calendar = calendarOf(api, calendarId)
       const [event, zone, window] = [
@@ -200,6 +208,7 @@ export const listingOperations = {
     }),
     access: 'read',
     http: `POST ${V3}/freeBusy`,
+    sifts: SPAN,
     handler(api, { items, timeZone, ...input }) {
       const [{ from, to }, zone] = [windowOf(api, input), zoneNamed(timeZone)]
       if (to - from > LONGEST_FREE_BUSY)

@@ -16,6 +16,7 @@ import { IDEMPOTENCY, isRepeat, once } from './idempotency.ts'
 import { checkReachable } from './outages.ts'
 import type { Operation, Pack } from './pack.ts'
 import type { Records, Shown } from './records.ts'
+import { checkSifting } from './sifting.ts'
 
 export interface ServiceAction extends Action {
   readonly platform: Platform
@@ -44,6 +45,7 @@ function actionOf(platform: Platform, pack: Pack, name: string, operation: Opera
     const api = Api.of(world, platform, actor, access)
     const [key, rest] = split(input)
     checkReachable(api, actor, pack.name, name)
+    checkSifting(world, actor, operation, rest)
     return once(api, actor.name, key, [name, rest], () => operation.handler(api, rest))
   }
 

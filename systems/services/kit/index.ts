@@ -16,11 +16,11 @@ export {
   statusTitle,
 } from './http.ts'
 export { codedIds, DIGITS, HEX, LOWER, UPPER, uuids } from './ids.ts'
-export { type Operation, operation, type Pack, pack } from './pack.ts'
+export { type Operation, operation, type Pack, pack, type Sifts } from './pack.ts'
 export type { Page, PageQuery } from './paging.ts'
 export { HOUSE, People, type Person, personCalled, personWithEmail } from './people.ts'
 export { allOf, holdsWholeWords, holdsWords, type Term, termsOf } from './query.ts'
-export { type Id, type Key, publicPart, type Records, records, type Shown } from './records.ts'
+export { type Field, type Id, type Key, publicPart, type Records, records, type Shown } from './records.ts'
 export { byRank, only, without } from './shaping.ts'
 export { on, Signals, signal } from './signals.ts'
 export {

@@ -1,12 +1,19 @@
 // A service, declared: its records, its operations, and how it fits into a world.
 
-import { checkKeys, checkSynchronous, InputError, type WorldView } from 'tickworld'
+import { checkKeys, checkSynchronous, InputError, unknownName, type WorldView } from 'tickworld'
 import * as z from 'zod'
 import type { Api } from './api.ts'
 import type { Dialect, Route } from './http.ts'
 import type { Person } from './people.ts'
-import type { Records } from './records.ts'
+import type { Field, Records } from './records.ts'
 import type { Listener } from './signals.ts'
+
+/** By argument: the fields that it filters or sorts by, which may depend on its value. */
+export type Sifts<Input> = {
+  readonly [Name in keyof Input]?:
+    | readonly Field[]
+    | { of(value: Exclude<Input[Name], undefined>): readonly Field[] }['of']
+}
 
 export interface OperationSettings<Schema extends z.ZodObject, Result> {
   readonly description: string
@@ -16,6 +23,8 @@ export interface OperationSettings<Schema extends z.ZodObject, Result> {
   readonly http?: Route['at'] | Route<NoInfer<Result>>
   /** Only the world can do it, in a seed or an event. No actor is offered it. */
   readonly backstage?: boolean
+  /** A role that does not see an argument's fields may give it only its default. */
+  readonly sifts?: NoInfer<Sifts<z.output<Schema>>>
   /** What it takes from the caller's `money` budget. It must not throw for a record that does not exist. */
   dollars?(world: WorldView, input: z.output<Schema>): number
   /** The dollars that have already gone the same way, such as a charge's earlier refunds. It must not throw either. */
@@ -33,9 +42,11 @@ export interface Operation extends Omit<OperationSettings<z.ZodObject, unknown>,
 export function operation<Schema extends z.ZodObject = z.ZodObject<Record<never, never>>, Result = unknown>(
   settings: OperationSettings<Schema, Result>,
 ): Operation {
-  checkKeys('an operation', settings, 'description input access http backstage dollars earlierDollars handler')
+  checkKeys('an operation', settings, 'description input access http backstage sifts dollars earlierDollars handler')
   checkSynchronous("an operation's handler", settings.handler)
   const { input = z.object({}), http: given } = settings
+  const stray = Object.keys(settings.sifts ?? {}).find(name => !Object.hasOwn(input.shape, name))
+  if (stray !== undefined) throw unknownName('argument in sifts:', stray, Object.keys(input.shape))
   const route = (typeof given === 'string' || Array.isArray(given) ? { at: given } : given) as Route | undefined
   const http = route && { ...route, at: [route.at].flat() }
   const access = settings.access ?? (http?.at[0].startsWith('GET ') ? 'read' : 'write')

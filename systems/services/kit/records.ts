@@ -15,6 +15,12 @@ export interface AnyRow {
 /** A record as its vendor shows it. */
 export type Shown = Record<string, unknown>
 
+/** A key of a kind's shape, as a role's `sees` names them. */
+export interface Field {
+  readonly kind: string
+  readonly field: string
+}
+
 export interface States {
   readonly field: string
   /** Each state, with those that may follow it. */
@@ -149,6 +155,11 @@ export class Records<Row extends AnyRow = AnyRow> {
 
   count(world: WorldView, range: Range = {}): number {
     return world.count(this.component, range.index ?? BY_CREATION, boundsOf(range))
+  }
+
+  /** For an operation's `sifts`. */
+  fields(...keys: readonly string[]): Field[] {
+    return keys.map(field => ({ kind: this.name, field }))
   }
 
   present(world: WorldView, row: Row): Shown {

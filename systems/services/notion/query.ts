@@ -168,6 +168,7 @@ export const queryOperations = {
     input: Search,
     access: 'read',
     http: 'POST /v1/search',
+    sifts: { query: [...Pages.fields('properties'), ...Sources.fields('title')] },
     handler: search,
   }),
   query_data_source: operation({
@@ -190,6 +191,10 @@ export const queryOperations = {
         if (path.includes('/data_sources/')) return given
         throw failure('unsupported', `Since version 2025-09-03 a database cannot be queried. ${OF_A_DATABASE}`)
       },
+    },
+    sifts: {
+      filter: Pages.fields('properties', 'created_time', 'last_edited_time'),
+      sorts: Pages.fields('properties', 'created_time', 'last_edited_time'),
     },
     handler(
       api,

@@ -3,7 +3,7 @@
 import * as z from 'zod'
 import type { Names } from '../../behaviour/check-values.ts'
 import { own, same } from '../../common/data.ts'
-import { type Api, type Arguments, failure, type PageQuery } from '../kit/index.ts'
+import { type Api, type Arguments, failure, type PageQuery, type Sifts } from '../kit/index.ts'
 import type { KeyPart } from '../kit/records.ts'
 import type { Parameter } from './arguments.ts'
 import type { Column } from './fields.ts'
@@ -74,6 +74,12 @@ export function listParameters(plan: Plan): Parameter[] {
     [page, z.int().min(first).optional().describe(`The number of the page, from ${first}`)],
   ]
   return [...filters, ...others.filter((pair): pair is Parameter => pair[0] !== undefined)]
+}
+
+export function siftsOf(plan: Plan): Sifts<Arguments> {
+  const { kind, entity } = plan.table
+  const filters = filtersOf(plan).map(field => [argumentFor(plan, field), kind.fields(field)])
+  return { ...Object.fromEntries(filters), ...(entity.search && { [SEARCH]: kind.fields(...entity.search) }) }
 }
 
 /** The first filter with one value walks its index. The others are tested. */

@@ -8,7 +8,7 @@ import { checkRules, checkShape } from './check.ts'
 import { columnsOf } from './fields.ts'
 import { Handler } from './handlers.ts'
 import { capacityOf, checkHistory, enrol, populate } from './history.ts'
-import { listParameters, USUAL_PAGING } from './listing.ts'
+import { listParameters, siftsOf, USUAL_PAGING } from './listing.ts'
 import { plansOf } from './plans.ts'
 import { Routes } from './routes.ts'
 import type { Profile } from './schema.ts'
@@ -53,6 +53,7 @@ function build(profile: Profile): Pack {
         access: isList || plan.verb === 'get' ? 'read' : 'write',
         http: at === undefined ? at : ({ at, ...Routes.settingsOf(plan) } satisfies Route),
         backstage: plan.backstage,
+        sifts: isList ? siftsOf(plan) : undefined,
         dollars:
           (plan.dollars ?? plan.cents) === undefined ? undefined : (world, given) => handler.dollars(world, given),
         handler: (api, given) => handler.handle(api, given),

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { type Api, byRank, failure, fromBase64, operation, type Records, type Route } from '../kit/index.ts'
 import { highest, PAGING, sliced } from './listing.ts'
+import { rankedBy } from './ranking.ts'
 import { type Account, Accounts, Comments, type Mark, Posts, Saves, type Thing, Votes } from './records.ts'
 import { findThing, getAccount, ownAccount, postOf, wrapThing } from './things.ts'
 
@@ -66,6 +67,10 @@ export const accountOperations = {
       ...PAGING,
     }),
     http: ['GET /user/:username', `GET /user/:username/:where{(?:${WHERE.join('|')})}`],
+    sifts: {
+      username: [...Posts.fields('author'), ...Comments.fields('author')],
+      sort: order => [Posts, Comments].flatMap(kind => kind.fields(...rankedBy(order))),
+    },
     handler(api, { username, where, sort, ...paging }) {
       const account = getAccount(api, username)
       const things = ['saved', 'upvoted', 'downvoted'].includes(where)

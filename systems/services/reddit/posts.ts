@@ -16,7 +16,7 @@ import {
 } from '../kit/index.ts'
 import { parseQuery, type Test } from '../social/query.ts'
 import { highest, listing, PAGING, type Paging, sizeOf, sliced } from './listing.ts'
-import { paceOf } from './ranking.ts'
+import { paceOf, rankedBy } from './ranking.ts'
 import { Comments, domainOf, LISTED, type Post, Posts, Subreddits } from './records.ts'
 import { findSubreddit, findThing, getSubreddit, subscribedTo, wrapSubreddit, wrapThing } from './things.ts'
 
@@ -100,6 +100,7 @@ export const postOperations = {
       ...PAGING,
     }),
     http: ['GET /r/:subreddit', `GET /r/:subreddit/${SORT}`, 'GET /', `GET /${SORT}`],
+    sifts: { sort: order => Posts.fields(...rankedBy(order)), t: Posts.fields('created_utc') },
     handler(api, { subreddit, sort, t, ...paging }) {
       const among = subreddit === undefined ? frontPageOf(api) : idsOf(api, subreddit)
       if (sort === 'rising') {
@@ -149,6 +150,11 @@ export const postOperations = {
       ...PAGING,
     }),
     http: { at: ['GET /search', 'GET /r/:subreddit/search'], input: given => ({ restrict_sr: false, ...given }) },
+    sifts: {
+      q: Posts.fields('title', 'selftext', 'url', 'domain', 'author', 'subreddit', 'is_self', 'over_18'),
+      sort: order => Posts.fields(...rankedBy(order)),
+      t: Posts.fields('created_utc'),
+    },
     handler(api, { q, subreddit = 'all', restrict_sr, sort, t, ...paging }) {
       const where = parseQuery(q, testOf, { param: 'q', words: ['AND', 'NOT'] })
       const found = latest(api, idsOf(api, restrict_sr ? subreddit : 'all'), api.now - SPANS[t], where)

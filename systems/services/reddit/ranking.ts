@@ -40,3 +40,10 @@ export function ranksOf({ math }: WorldView, ups: number, downs: number, created
 export function paceOf({ top, new: created }: Ranks, comments: number, now: number): number {
   return (top + comments) / (0.25 + Math.max(0, now - created) / HOUR)
 }
+
+/** The fields of a post or a comment that an order ranks by. */
+export function rankedBy(order: string): string[] {
+  if (order === 'new' || order === 'old') return []
+  if (order === 'comments') return ['num_comments']
+  return order === 'top' ? ['score'] : ['score', 'ups', 'downs', ...(order === 'rising' ? ['num_comments'] : [])]
+}

@@ -80,6 +80,7 @@ export const subredditOperations = {
     description: 'Find subreddits by their names and descriptions, the largest first',
     input: z.object({ q: z.string().min(1).max(512), ...PAGING }),
     http: 'GET /subreddits/search',
+    sifts: { q: Subreddits.fields('display_name', 'title', 'public_description') },
     handler(api, { q, ...paging }) {
       const says = allOf(termsOf(q), ({ value }) => holdsWords(value))
       const where = ({ display_name, title, public_description }: Subreddit): boolean =>

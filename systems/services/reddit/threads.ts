@@ -3,6 +3,7 @@
 import * as z from 'zod'
 import { type Api, byRank, operation } from '../kit/index.ts'
 import { listing } from './listing.ts'
+import { rankedBy } from './ranking.ts'
 import { type Comment, Comments, type Post, Posts } from './records.ts'
 import { type Wrapped, wrapThing } from './things.ts'
 
@@ -100,6 +101,7 @@ export const threadOperations = {
       at: THREADS.flatMap(path => [`GET ${path}`, `GET /r/:subreddit${path}`]),
       input: ({ subreddit, slug, ...given }) => given,
     },
+    sifts: { sort: order => Comments.fields(...rankedBy(order)) },
     handler(api, { article, comment, context, sort, depth, limit }) {
       const post = getPost(api, article)
       const walk = { api, sort, deepest: Math.min(depth, DEEPEST), room: Math.min(limit, MOST_COMMENTS) }
@@ -119,6 +121,7 @@ export const threadOperations = {
       sort: Sort,
     }),
     http: ['GET /api/morechildren', 'POST /api/morechildren'],
+    sifts: { sort: order => Comments.fields(...rankedBy(order)) },
     handler(api, { link_id, children, sort }) {
       const post = getPost(api, link_id)
       const comments = [...new Set(children.split(','))].map(id => commentOn(api, post, id.trim()))

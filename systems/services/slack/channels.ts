@@ -36,6 +36,11 @@ const Listing = z.object({
   ...PAGING,
 })
 
+const SIFTS = {
+  types: Channels.fields('is_private', 'is_im', 'is_mpim'),
+  exclude_archived: Channels.fields('is_archived'),
+}
+
 function list(api: Api, { types, exclude_archived, ...paging }: z.output<typeof Listing>, member?: string): Shown {
   const wanted = types.split(',').map(type => type.trim())
   if (!wanted.every(type => CHANNEL_TYPES.includes(type as never)))
@@ -68,6 +73,7 @@ export const channelOperations = {
     description: 'List the public channels. With `types`, also the private and direct ones that you are in',
     input: Listing,
     http: reading('conversations.list'),
+    sifts: SIFTS,
     handler: (api, input) => list(api, input),
   }),
 
@@ -75,6 +81,7 @@ export const channelOperations = {
     description: 'List the channels that you are in, or that a colleague is in',
     input: Listing.extend({ user: z.string().max(254).optional() }),
     http: reading('users.conversations'),
+    sifts: { ...SIFTS, user: Memberships.fields('user') },
     handler: (api, { user, ...input }) => list(api, input, (user ? userCalled(api, user) : self(api))._person),
   }),
 

@@ -121,6 +121,7 @@ export const searchOperations = {
       sort_dir: z.enum(['asc', 'desc']).optional(),
     }),
     http: reading('search.messages'),
+    sifts: { query: Messages.fields('text', 'user', 'channel', 'thread_ts', 'reactions', 'pinned_to') },
     handler(api, { query, count: asked, page, sort_dir }) {
       const sign = sort_dir === 'asc' ? 1 : -1
       const all = found(api, query).sort((a, b) => sign * (microsOf(a.id) - microsOf(b.id)))

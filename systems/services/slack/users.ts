@@ -39,6 +39,7 @@ export const userOperations = {
     description: 'Get the colleague who has an email address',
     input: z.object({ email: z.string().max(254) }),
     http: reading('users.lookupByEmail'),
+    sifts: { email: Users.fields('profile') },
     handler(api, { email }) {
       const person = personWithEmail(api.world, email)
       const user = person && findUser(api, person.id)

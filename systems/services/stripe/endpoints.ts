@@ -2,7 +2,15 @@
 
 import type { WorldView } from 'tickworld'
 import * as z from 'zod'
-import { type Api, type Operation, operation, type PageQuery, type Records, type Shown } from '../kit/index.ts'
+import {
+  type Api,
+  type Operation,
+  operation,
+  type PageQuery,
+  type Records,
+  type Shown,
+  type Sifts,
+} from '../kit/index.ts'
 import { id, referred, refused } from './arguments.ts'
 import { expanded } from './expand.ts'
 import { listOf, type StripeObject } from './objects.ts'
@@ -14,6 +22,7 @@ interface Endpoint<Shape extends z.ZodRawShape> {
   /** Without it, the operation is backstage. */
   readonly http?: string | readonly string[]
   readonly input: Shape
+  readonly sifts?: Sifts<Record<keyof Shape, string>>
   dollars?(world: WorldView, input: Input<Shape>): number
   earlierDollars?(world: WorldView, input: Input<Shape>): number
   handler(api: Api, input: Input<Shape>): Shown
@@ -84,10 +93,16 @@ export function lister<Row extends StripeObject, Shape extends z.ZodRawShape>(
   path: string,
   { description, filters, select = given => matching<Row>(given as never) }: Listing<Row, Shape>,
 ): Operation {
+  // An invoice shows its subscription under `parent`.
+  const sifts = [...Object.keys(filters), 'created'].map(key => [
+    key,
+    kind.fields(key === 'subscription' ? 'parent' : key),
+  ])
   return endpoint({
     description: `${description}, newest first`,
     http: `GET ${path}`,
     input: { ...filters, ...PAGING },
+    sifts: Object.fromEntries(sifts),
     handler(api, input) {
       const { created, limit, starting_after, ending_before, ...given } = input as Paging
       if (starting_after && ending_before)

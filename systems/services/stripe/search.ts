@@ -86,6 +86,7 @@ export function searcher<Row extends StripeObject>(
       limit,
       page: z.string().max(1000).optional().describe('The next_page of the result before'),
     },
+    sifts: { query: query => kind.fields(...parse(query, fields).clauses.map(({ path }) => path[0])) },
     handler(api, { query, limit, page }) {
       const { clauses, any } = parse(query, fields)
       const exact = any

@@ -19,8 +19,8 @@ import { pageOf } from '../kit/paging.ts'
 import { badQuery, parseQuery, type Test } from '../social/query.ts'
 import { userCalled, userWithId } from './accounts.ts'
 import { invalid, pageSize, reading, sliced, Token, TWEET_FIELDS, tweetsBody } from './answers.ts'
-import { type Reference, referenceOf, type Tweet, Tweets } from './records.ts'
-import { ranked, type Selection, timeline, timeOf, WINDOW, type Window, within } from './timelines.ts'
+import { type Reference, referenceOf, type Tweet, Tweets, Users } from './records.ts'
+import { IN_WINDOW, ranked, type Selection, timeline, timeOf, WINDOW, type Window, within } from './timelines.ts'
 
 const RECENT = 7 * DAY
 /** Relevancy and trends weigh so many of the latest tweets. */
@@ -107,6 +107,14 @@ const Query = z
     'Words, "phrases", #tags, $TAGS, @names, from:, to:, conversation_id:, is:retweet|reply|quote, has:links, OR, (…), -',
   )
 
+const SIFTS = {
+  ...IN_WINDOW,
+  query: [
+    ...Tweets.fields('text', 'author_id', 'conversation_id', 'entities', 'referenced_tweets', 'in_reply_to_user_id'),
+    ...Users.fields('verified'),
+  ],
+}
+
 export const searchOperations = {
   search_recent: operation({
     description: 'Search the tweets of the last seven days. With no match there is no `data`',
@@ -120,6 +128,7 @@ export const searchOperations = {
       ...TWEET_FIELDS,
     }),
     http: reading('/2/tweets/search/recent'),
+    sifts: { ...SIFTS, sort_order: Tweets.fields('public_metrics') },
     handler(api, { query, sort_order, next_token, pagination_token = next_token, ...given }) {
       const [asked, selection] = [recently(api, given), selectionOf(api, query)]
       if (sort_order === 'recency') return timeline(api, { ...asked, pagination_token }, selection)
@@ -133,6 +142,7 @@ export const searchOperations = {
     description: 'Count the tweets of the last seven days that match a query, by the day, hour or minute',
     input: z.object({ query: Query, granularity: z.enum(['minute', 'hour', 'day']).default('hour'), ...WINDOW }),
     http: 'GET /2/tweets/counts/recent',
+    sifts: SIFTS,
     handler(api, { query, granularity, ...given }) {
       const [window, span] = [recently(api, given), SPANS[granularity]]
       const start = timeOf(window, 'start_time') as number

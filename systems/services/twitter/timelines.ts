@@ -58,6 +58,7 @@ export const WINDOW = {
   until_id: TweetId.optional(),
 }
 export type Window = z.output<z.ZodObject<typeof WINDOW>>
+export const IN_WINDOW = { start_time: Tweets.fields('created_at'), end_time: Tweets.fields('created_at') }
 const TIMELINE = { max_results: pageSize(5, 100, 10), pagination_token: Token, ...WINDOW, ...TWEET_FIELDS }
 const Exclude = names('').describe('replies, retweets, or both with a comma between')
 type Asked = Window & Fields & { readonly max_results: number; readonly pagination_token?: string }
@@ -162,6 +163,7 @@ export const timelineOperations = {
       ...TIMELINE,
     }),
     http: reading('/2/users/:id/tweets'),
+    sifts: { ...IN_WINDOW, id: Tweets.fields('author_id'), exclude: Tweets.fields('referenced_tweets') },
     handler: (api, { id, exclude, ...asked }) =>
       timeline(api, asked, { index: 'author', equals: getUser(api, id).id, where: without(exclude) }),
   }),
@@ -170,6 +172,7 @@ export const timelineOperations = {
     description: 'List the tweets that mention a user or reply to them, the newest first',
     input: z.object({ id: UserId.optional().describe('An id or a username. By default, you'), ...TIMELINE }),
     http: reading('/2/users/:id/mentions'),
+    sifts: IN_WINDOW,
     handler: (api, { id, ...asked }) => marked(api, Mentions, getUser(api, id), asked),
   }),
 
@@ -177,6 +180,7 @@ export const timelineOperations = {
     description: 'List your own tweets and those of everyone you follow, the newest first',
     input: z.object({ id: OwnId, exclude: Exclude, ...TIMELINE, max_results: pageSize(1, 100, 20) }),
     http: reading('/2/users/:id/timelines/reverse_chronological'),
+    sifts: { ...IN_WINDOW, exclude: Tweets.fields('referenced_tweets') },
     handler(api, { id, exclude, ...asked }) {
       const me = checkOwn(api, id)
       return timeline(api, asked, { index: 'author', among: [me.id, ...followedBy(api, me)], where: without(exclude) })
@@ -215,6 +219,7 @@ export const timelineOperations = {
       ...TWEET_FIELDS,
     }),
     http: reading('/2/tweets/:id/quote_tweets'),
+    sifts: { id: Tweets.fields('referenced_tweets'), exclude: Tweets.fields('referenced_tweets') },
     handler: (api, { id, exclude, ...asked }) =>
       timeline(api, asked, { index: 'quoted', equals: api.get(Tweets, id).id, where: without(exclude) }),
   }),

@@ -72,9 +72,11 @@ export const commentOperations = {
     http: `GET ${API}/tickets/:ticket_id/metrics`,
     handler(api, { ticket_id }) {
       checkAgent(api)
-      const { id, created_at, updated_at, _answered, _solved, _replies, _reopens } = api.get(Tickets, ticket_id)
+      const ticket = api.get(Tickets, ticket_id)
+      const { id, _answered, _solved, _replies, _reopens } = ticket
+      const { created_at, updated_at } = api.show(Tickets, ticket)
       const until = (moment: number | null): Shown => {
-        const minutes = moment && Math.floor((moment - (momentOf(created_at) as number)) / MINUTE)
+        const minutes = moment && Math.floor((moment - (momentOf(ticket.created_at) as number)) / MINUTE)
         return { calendar: minutes, business: minutes }
       }
       const [latest] = Comments.list(api.world, { index: 'ticket', equals: id, reverse: true, limit: 1 })

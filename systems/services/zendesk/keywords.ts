@@ -1,9 +1,11 @@
 // What each keyword of Zendesk's search means for each type of record.
 
 import type { Refusal } from 'tickworld'
+import { own } from '../../common/data.ts'
 import {
   type Api,
   DAY,
+  type Field,
   failure,
   HOUR,
   hasTime,
@@ -36,6 +38,8 @@ export interface Searchable<Row extends Dated = Dated> {
   readonly keywords: Readonly<Record<string, Keyword<Row>>>
   /** Where a word with no keyword is looked for. */
   textOf(row: Row, api: Api): string
+  /** What a term reads, where that is not just the field with its keyword's name. A word has the keyword ''. */
+  readonly reads: Readonly<Record<string, readonly Field[]>>
 }
 
 const UNITS = { minute: MINUTE, hour: HOUR, day: DAY, week: 7 * DAY, month: 30 * DAY, year: 365 * DAY }
@@ -81,9 +85,9 @@ function worded<Row>(read: (row: Row, api: Api) => string | null): Keyword<Row> 
 function exact<Row>(read: (row: Row) => string | null | readonly string[]): Keyword<Row> {
   return ({ value }) =>
     row => {
-      const own = [read(row) ?? []].flat().map(text => text.toLowerCase())
-      if (value === 'none') return own.length === 0
-      return value.endsWith('*') ? own.some(text => text.startsWith(value.slice(0, -1))) : own.includes(value)
+      const held = [read(row) ?? []].flat().map(text => text.toLowerCase())
+      if (value === 'none') return held.length === 0
+      return value.endsWith('*') ? held.some(text => text.startsWith(value.slice(0, -1))) : held.includes(value)
     }
 }
 
@@ -115,6 +119,9 @@ function conversation({ id }: Ticket, api: Api): string {
   return comments.flatMap(comment => (api.sees(Comments, comment) ? comment.body : [])).join('\n')
 }
 
+/** A ticket's description is its first comment. */
+const CONVERSATION = [...Tickets.fields('description'), ...Comments.fields('body')]
+
 const DATES = {
   created: dated<Dated>(({ created_at }) => momentOf(created_at)),
   updated: dated<Dated>(({ updated_at }) => momentOf(updated_at)),
@@ -140,6 +147,17 @@ const tickets: Searchable<Ticket> = {
     description: worded(conversation),
     comment: worded(conversation),
   },
+  reads: {
+    '': [...Tickets.fields('subject', 'tags'), ...CONVERSATION],
+    solved: Tickets.fields('status'),
+    ticket_type: Tickets.fields('type'),
+    requester: Tickets.fields('requester_id'),
+    submitter: Tickets.fields('submitter_id'),
+    assignee: Tickets.fields('assignee_id'),
+    group: Tickets.fields('group_id'),
+    description: CONVERSATION,
+    comment: CONVERSATION,
+  },
 }
 
 const users: Searchable<User> = {
@@ -156,12 +174,22 @@ const users: Searchable<User> = {
     notes: worded(({ notes }) => notes),
     details: worded(({ details }) => details),
   },
+  reads: { '': Users.fields('name', 'email', 'phone', 'notes', 'details') },
 }
 
 const groups: Searchable<Group> = {
   kind: Groups,
   textOf: ({ name }) => name,
   keywords: { ...DATES, name: worded(({ name }) => name) },
+  reads: { '': Groups.fields('name') },
 }
 
 export const SEARCHABLE: Readonly<Record<string, Searchable>> = { ticket: tickets, user: users, group: groups }
+
+/** The fields that a term tests, in a type's records and in the user or group that they name. */
+export function fieldsIn({ kind, reads }: Searchable, { key = '', value }: Pick<Term, 'key' | 'value'>): Field[] {
+  const fields = own(reads, key) ?? kind.fields(Object.hasOwn(DATES, key) ? `${key}_at` : key)
+  const named = ['requester', 'submitter', 'assignee'].includes(key) ? Users : key === 'group' && Groups
+  if (!named || /^(\d+|me|none)$/.test(value)) return [...fields]
+  return [...fields, ...named.fields(value.includes('@') ? 'email' : 'name')]
+}

@@ -69,6 +69,7 @@ export const requestOperations = {
       input: ({ view, ...given }) =>
         view ? { ...given, status: view === 'open' ? 'new,open,pending' : 'solved,closed' } : given,
     },
+    sifts: { status: Tickets.fields('status') },
     handler(api, { status, sort_order, ...paging }) {
       const wanted = status?.split(',').map(name => name.trim())
       const where = (ticket: Ticket): boolean => ticket.is_public && (wanted?.includes(outward(ticket.status)) ?? true)
@@ -136,6 +137,7 @@ export const requestOperations = {
     description: 'List how customers have rated their solved tickets',
     input: z.object({ score: Score.optional(), sort_order: SortOrder, ...PAGING }),
     http: [`GET ${API}/satisfaction_ratings`, `GET ${API}/satisfaction_ratings/received`],
+    sifts: { score: Ratings.fields('score') },
     handler(api, { score, sort_order, ...paging }) {
       checkAgent(api)
       const range = { index: score && 'score', equals: score, reverse: sort_order === 'desc' }

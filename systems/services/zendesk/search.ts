@@ -2,8 +2,18 @@
 
 import * as z from 'zod'
 import { own } from '../../common/data.ts'
-import { type Api, allOf, failure, holdsWords, operation, type Shown, type Term, termsOf } from '../kit/index.ts'
-import { badQuery, SEARCHABLE, type Searchable, type Test } from './keywords.ts'
+import {
+  type Api,
+  allOf,
+  type Field,
+  failure,
+  holdsWords,
+  operation,
+  type Shown,
+  type Term,
+  termsOf,
+} from '../kit/index.ts'
+import { badQuery, fieldsIn, SEARCHABLE, type Searchable, type Test } from './keywords.ts'
 import { NUMBERED, neighbours, SortOrder, spanOf } from './listing.ts'
 import { type Dated, PRIORITIES, STATUSES, type Ticket, Tickets, TYPES } from './records.ts'
 import { API, checkAgent } from './rules.ts'
@@ -68,19 +78,48 @@ function candidates(api: Api, type: Searchable, terms: readonly Term[]): Dated[]
   )
 }
 
-function hitsOf(api: Api, terms: readonly Term[]): Hit[] {
-  checkAgent(api)
+function filtersIn(terms: readonly Term[]): Term[] {
+  return terms.filter(({ key = '' }) => !DIRECTIVES.includes(key))
+}
+
+/** Those that the query asks for, and that have all its keywords. */
+function typesFor(terms: readonly Term[]): [name: string, type: Searchable][] {
   const types = terms.filter(({ key }) => key === 'type')
   const stray = types.find(({ value }) => !own(SEARCHABLE, value))
   if (stray) throw failure('unsupported', `type:${stray.value} is not supported; search for a ticket, user or group`)
-  const filters = terms.filter(({ key = '' }) => !DIRECTIVES.includes(key))
-  return Object.entries(SEARCHABLE).flatMap(([name, type]) => {
-    if (types.length > 0 && !types.some(({ value, negated }) => (value === name) !== negated)) return []
-    if (filters.some(({ key }) => key && !own(type.keywords, key))) return []
+  return Object.entries(SEARCHABLE).filter(
+    ([name, { keywords }]) =>
+      (types.length === 0 || types.some(({ value, negated }) => (value === name) !== negated)) &&
+      filtersIn(terms).every(({ key }) => !key || own(keywords, key)),
+  )
+}
+
+function hitsOf(api: Api, terms: readonly Term[]): Hit[] {
+  checkAgent(api)
+  const filters = filtersIn(terms)
+  return typesFor(terms).flatMap(([name, type]) => {
     const test = testOf(api, type, filters)
     const rows = candidates(api, type, filters).filter(row => test(row) && api.sees(type.kind, row))
     return rows.map(row => ({ type: name, row }))
   })
+}
+
+/** The order of creation is no secret. */
+function sortedBy(order: string): Field[] {
+  const term = { key: order.replace(/_at$/, ''), value: '' }
+  const types = Object.values(SEARCHABLE).filter(({ keywords }) => own(keywords, term.key))
+  return term.key === 'created' ? [] : types.flatMap(type => fieldsIn(type, term))
+}
+
+function siftedBy(terms: readonly Term[]): Field[] {
+  return [
+    ...typesFor(terms).flatMap(([, type]) => filtersIn(terms).flatMap(term => fieldsIn(type, term))),
+    ...terms.flatMap(({ key, value }) => (key === 'order_by' ? sortedBy(value) : [])),
+  ]
+}
+
+function ofUsers(query: string): Term[] {
+  return [...termsOf('type:user'), ...parse(query).filter(({ key }) => key !== 'type')]
 }
 
 function sorted(hits: Hit[], by: string, direction: string): Hit[] {
@@ -110,6 +149,7 @@ export const searchOperations = {
       ...NUMBERED,
     }),
     http: `GET ${API}/search`,
+    sifts: { query: query => siftedBy(parse(query)), sort_by: sortedBy },
     handler(api, { query, sort_by = 'created_at', sort_order = 'desc', ...paging }) {
       const terms = parse(query)
       const said = (directive: string): string | undefined => terms.find(({ key }) => key === directive)?.value
@@ -125,6 +165,7 @@ export const searchOperations = {
     description: 'Count what a search would find',
     input: z.object({ query: Query }),
     http: `GET ${API}/search/count`,
+    sifts: { query: query => siftedBy(parse(query)) },
     handler: (api, { query }) => ({ count: hitsOf(api, parse(query)).length }),
   }),
 
@@ -132,9 +173,9 @@ export const searchOperations = {
     description: 'Find users by name or email',
     input: z.object({ query: Query.describe('Such as a name, or email:ADDRESS'), ...NUMBERED }),
     http: `GET ${API}/users/search`,
+    sifts: { query: query => siftedBy(ofUsers(query)) },
     handler(api, { query, ...paging }) {
-      const terms = [...termsOf('type:user'), ...parse(query).filter(({ key }) => key !== 'type')]
-      const { found, rest } = pageOf(api, hitsOf(api, terms), paging)
+      const { found, rest } = pageOf(api, hitsOf(api, ofUsers(query)), paging)
       return { users: found, ...rest }
     },
   }),

@@ -141,6 +141,7 @@ export const ticketOperations = {
       ...PAGING,
     }),
     http: `GET ${API}/tickets`,
+    sifts: { sort_by: field => Tickets.fields(field), external_id: Tickets.fields('external_id') },
     handler(api, { sort_by = 'id', sort_order, external_id, ...paging }) {
       checkAgent(api)
       const order = { index: sort_by === 'id' ? undefined : sort_by }
@@ -158,6 +159,7 @@ export const ticketOperations = {
       ...PAGING,
     }),
     http: `GET ${API}/users/:user_id/tickets/:relation{(?:requested|assigned)}`,
+    sifts: { user_id: Tickets.fields('requester_id'), relation: Tickets.fields('assignee_id') },
     handler(api, { user_id, relation, sort_order, ...paging }) {
       checkAgent(api)
       const [index, equals] = [relation === 'assigned' ? 'assignee' : 'requester', api.get(Users, user_id).id]

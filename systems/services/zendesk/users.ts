@@ -68,6 +68,7 @@ export const userOperations = {
     description: 'List users, or those of one role: agent for the staff, end-user for customers',
     input: z.object({ role: Role.optional(), ...PAGING }),
     http: `GET ${API}/users`,
+    sifts: { role: Users.fields('role') },
     handler(api, { role, ...paging }) {
       checkAgent(api)
       return listed(api, Users, 'users', paging, { index: role && 'role', equals: role })

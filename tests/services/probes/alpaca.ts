@@ -19,6 +19,7 @@ export const probe: Probe = {
   absent: '00000000-0000-4000-8000-000000000000',
   list: (limit, before_order_id) => ['alpaca_list_orders', { status: 'all', limit, before_order_id }],
   pageOf: orders => ({ ids: orders.map(({ id }: { id: string }) => id), next: orders.at(-1)?.id }),
+  sift: ['side', () => ['alpaca_list_orders', { status: 'all', side: 'buy' }]],
   path: id => `/v2/orders/${id}`,
   unsupported: '/v2/options/contracts',
   errorOf: ({ message }) => message,

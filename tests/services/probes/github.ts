@@ -18,6 +18,7 @@ export const probe: Probe = {
     ids: items.map(({ number }: { number: number }) => number),
     next: next_page ?? undefined,
   }),
+  sift: ['user', () => ['github_list_issues', { repo, creator: 'ann' }]],
   path: (number, { full_name }) => `/repos/${full_name}/issues/${number}`,
   unsupported: '/repos/acme/probe/actions/runs',
   errorOf: body => (body.documentation_url ? body.message : undefined),

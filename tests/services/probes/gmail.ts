@@ -15,6 +15,7 @@ export const probe: Probe = {
   absent: '0000000000000000',
   list: (maxResults, pageToken) => ['gmail_list_messages', { userId: 'shared', maxResults, pageToken }],
   pageOf: ({ messages, nextPageToken }) => ({ ids: messages.map(({ id }: Result) => id), next: nextPageToken }),
+  sift: ['body', () => ['gmail_list_messages', { userId: 'shared', q: 'hello' }]],
   path: id => `/gmail/v1/users/hello@acme.example/messages/${id}`,
   unsupported: '/gmail/v1/users/me/settings/filters',
   errorOf: ({ error }) => error?.errors?.[0].reason,

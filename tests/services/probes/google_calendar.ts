@@ -18,6 +18,7 @@ export const probe: Probe = {
   absent: 'a'.repeat(26),
   list: (maxResults, pageToken, calendarId) => ['google_calendar_list_events', { calendarId, maxResults, pageToken }],
   pageOf: ({ items, nextPageToken }) => ({ ids: items.map(({ id }: { id: string }) => id), next: nextPageToken }),
+  sift: ['summary', calendarId => ['google_calendar_list_events', { calendarId, q: 'Event' }]],
   path: (id, calendarId) => `/calendar/v3/calendars/${encodeURIComponent(calendarId)}/events/${id}`,
   unsupported: '/calendar/v3/colors',
   errorOf: body => body.error?.errors?.[0].reason,

@@ -22,6 +22,13 @@ export const probe: Probe = {
     ids: results.map(({ id }: { id: string }) => id),
     next: next_cursor ?? undefined,
   }),
+  sift: [
+    'properties',
+    data_source_id => [
+      'notion_query_data_source',
+      { data_source_id, filter: { property: 'Name', title: { contains: 'Row' } } },
+    ],
+  ],
   path: id => `/v1/pages/${id}`,
   headers: { 'Notion-Version': '2025-09-03' },
   unsupported: '/v1/file_uploads',

@@ -31,6 +31,8 @@ export interface Probe<Context = Result> {
   readonly smallestPage?: number
   /** From the result of `list`. `next` is undefined on the last page. */
   pageOf(result: Result, cursor: Result): { readonly ids: readonly (string | number)[]; readonly next: Result }
+  /** A call that filters by this field, and finds some of them. Absent if none does. */
+  readonly sift?: readonly [field: string, call: (context: Context) => Call]
   /** `get` as a GET request: its path with any query, and the headers that it needs beside the token. */
   path(id: string | number, context: Context): string
   readonly headers?: Record<string, string>

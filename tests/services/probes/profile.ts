@@ -19,6 +19,7 @@ export const probe: Probe = {
     ids: data.map(({ id }: { id: string }) => id),
     next: next_cursor ?? undefined,
   }),
+  sift: ['name', () => ['crm_list_leads', { query: 'lead' }]],
   path: id => `/crm/v1/leads/${id}`,
   unsupported: '/crm/v1/campaigns',
   errorOf: body => body?.error?.code,

@@ -13,6 +13,7 @@ export const probe: Probe = {
   absent: 'zzzzzzz',
   list: (limit, after) => ['reddit_list_posts', { subreddit: 'probes', sort: 'new', limit, after }],
   pageOf: ({ data }) => ({ ids: data.children.map(({ data }: Result) => data.id), next: data.after ?? undefined }),
+  sift: ['selftext', () => ['reddit_search', { q: 'begin' }]],
   path: id => `/r/probes/comments/${id}.json`,
   unsupported: '/r/probes/wiki/index.json',
   errorOf: ({ message }) => message,

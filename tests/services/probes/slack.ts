@@ -15,6 +15,7 @@ export const probe: Probe = {
     ids: channels.map(({ id }: { id: string }) => id),
     next: response_metadata.next_cursor || undefined,
   }),
+  sift: ['is_archived', () => ['slack_list_channels', { exclude_archived: true }]],
   path: channel => `/api/conversations.info?channel=${channel}`,
   unsupported: '/api/reminders.list',
   errorOf: ({ ok, error }) => (ok === false ? error : undefined),

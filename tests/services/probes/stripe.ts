@@ -15,6 +15,7 @@ export const probe: Probe = {
     ids: data.map(({ id }: Result) => id),
     next: has_more ? data.at(-1).id : undefined,
   }),
+  sift: ['amount', () => ['stripe_search_charges', { query: 'amount>1003' }]],
   path: id => `/v1/charges/${id}`,
   unsupported: '/v1/terminal/readers',
   errorOf: ({ error }) => (error?.type ? (error.code ?? error.message) : undefined),

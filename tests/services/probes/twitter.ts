@@ -16,6 +16,7 @@ export const probe: Probe = {
   ],
   smallestPage: 5,
   pageOf: ({ data = [], meta }) => ({ ids: data.map(({ id }: { id: string }) => id), next: meta.next_token }),
+  sift: ['entities', () => ['twitter_search_recent', { query: '#thoughts' }]],
   path: id => `/2/tweets/${id}?tweet.fields=public_metrics`,
   unsupported: '/2/spaces/search',
   errorOf: ({ title, errors }) => title ?? errors?.[0].title,

@@ -15,6 +15,7 @@ export const probe: Probe = {
     ids: tickets.map(({ id }: { id: number }) => id),
     next: meta.has_more ? meta.after_cursor : undefined,
   }),
+  sift: ['status', () => ['zendesk_search', { query: 'type:ticket order_by:status' }]],
   path: id => `/api/v2/tickets/${id}.json`,
   unsupported: '/api/v2/macros.json',
   errorOf: ({ error }) => error?.title ?? (typeof error === 'string' ? error : undefined),

@@ -2,8 +2,9 @@
 
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { API, type Checker, type Symbol as Declared, ModifierFlags, SymbolFlags } from 'typescript/sync'
+import { API, type Symbol as Declared, SymbolFlags } from 'typescript/sync'
 import { ROOT } from '../cli/support.ts'
+import { signatureLines } from './signatures.ts'
 
 const { name, exports } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'))
 
@@ -21,25 +22,11 @@ export interface Export {
   readonly name: string
   readonly isValue: boolean
   readonly isType: boolean
-  /** Of a class or an interface, with those that it inherits from ours. */
-  readonly members: readonly string[]
-}
-
-function membersOf(checker: Checker, symbol: Declared): string[] {
-  if (!(symbol.flags & (SymbolFlags.Class | SymbolFlags.Interface))) return []
-  return checker
-    .getPropertiesOfType(checker.getDeclaredTypeOfSymbol(symbol))
-    .filter(member => /^[a-z]/i.test(member.name))
-    .filter(member => !member.declarations.some(({ path }) => /node_modules|\/lib\.[\w.]+\.d\.ts$/.test(path)))
-    .filter(
-      member => !(member.valueDeclaration?.resolve().modifierFlags & ModifierFlags.NonPublicAccessibilityModifier),
-    )
-    .filter(member => !member.getJsDocTags(checker).some(tag => tag.name === 'internal'))
-    .map(member => member.name)
 }
 
 export interface Declarations {
   readonly exports: readonly Export[]
+  readonly signatures: readonly string[]
   readonly serverMessages: readonly { readonly type: string; readonly fields: readonly string[] }[]
   readonly errorCodes: readonly string[]
 }
@@ -54,18 +41,19 @@ export async function declarations(): Promise<Declarations> {
     const protocol = exportsOf(join(ROOT, 'src/client/protocol.ts'))
     const variantsOf = (union: string) =>
       checker.getDeclaredTypeOfSymbol(protocol.find(({ name }) => name === union)).getTypes()
+    const original = (symbol: Declared) =>
+      symbol.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol
+    // The built-in worlds have a list of their own.
+    const exported = ENTRIES.flatMap(({ entry, file }) => (entry.endsWith('/worlds') ? [] : exportsOf(file)))
     return {
+      signatures: signatureLines(checker, new Map(exported.map(symbol => [symbol.name, original(symbol)]))),
       exports: ENTRIES.flatMap(({ entry, file }, index) =>
-        exportsOf(file).map(exported => {
-          const symbol = exported.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported
-          return {
-            entry,
-            name: exported.name,
-            isValue: exported.name in modules[index],
-            isType: Boolean(symbol.flags & SymbolFlags.Type),
-            members: membersOf(checker, symbol),
-          }
-        }),
+        exportsOf(file).map(exported => ({
+          entry,
+          name: exported.name,
+          isValue: exported.name in modules[index],
+          isType: Boolean(original(exported).flags & SymbolFlags.Type),
+        })),
       ),
       serverMessages: variantsOf('ServerMessage').map(message => {
         const fields = checker.getPropertiesOfType(message)

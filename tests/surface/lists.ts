@@ -36,10 +36,6 @@ export function exportLines(declared: readonly Export[]): string[] {
   ]
 }
 
-export function memberLines(declared: readonly Export[]): string[] {
-  return declared.flatMap(({ entry, name, members }) => members.map(member => `${entry} ${name}.${member}`))
-}
-
 export function commandLines(): string[] {
   const program = declareCommands()
   return [program, ...program.commands].flatMap(command =>
@@ -94,8 +90,34 @@ export async function worldLines(): Promise<string[]> {
 
 export function serviceLines(): string[] {
   return catalogue.flatMap(({ name, operations }) =>
-    Object.entries(operations).flatMap(([key, { http }]) => withParts(`${name}_${key}`, http?.at ?? [])),
+    Object.entries(operations).flatMap(([key, { http, input }]) =>
+      withParts(`${name}_${key}`, [...(http?.at ?? []), ...labelled('argument', keysOf(input))]),
+    ),
   )
+}
+
+/** The keys and fixed words of world files and profiles, by their paths. */
+export function fileLines(): string[] {
+  return ['world', 'profile'].flatMap(kind => {
+    const root = JSON.parse(readFileSync(join(ROOT, `schema/${kind}.schema.json`), 'utf8'))
+    const walk = (schema, path: string, within: readonly string[]): string[] => {
+      if (typeof schema !== 'object' || within.includes(schema.$ref)) return []
+      const { $ref, properties = {}, items, additionalProperties, anyOf = [], oneOf = [], allOf = [] } = schema
+      const words = [schema.const, ...(schema.enum ?? [])].filter(word => typeof word === 'string')
+      const target = $ref
+        ?.split('/')
+        .slice(1)
+        .reduce((at, key) => at[key], root)
+      return [
+        ...labelled(path, words),
+        ...walk(target, path, [...within, $ref]),
+        ...Object.entries(properties).flatMap(([key, of]) => [`${path}.${key}`, ...walk(of, `${path}.${key}`, within)]),
+        ...[items, additionalProperties].flatMap(of => walk(of, `${path}[]`, within)),
+        ...[...anyOf, ...oneOf, ...allOf].flatMap(of => walk(of, path, within)),
+      ]
+    }
+    return walk(root, kind, [])
+  })
 }
 
 /** Read as text, so that the test needs no Python. */

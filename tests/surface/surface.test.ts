@@ -10,12 +10,13 @@ import * as lists from './lists.ts'
 const declared = await declarations()
 const surface = {
   exports: lists.exportLines(declared.exports),
-  members: lists.memberLines(declared.exports),
+  signatures: declared.signatures,
   commands: lists.commandLines(),
   routes: lists.routeLines(),
   messages: lists.messageLines(declared),
   worlds: await lists.worldLines(),
   services: lists.serviceLines(),
+  files: lists.fileLines(),
   python: lists.pythonLines(),
 }
 

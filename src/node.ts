@@ -1,5 +1,4 @@
 export { type BatchOptions, type BatchResult, runBatch } from './batch/batch.ts'
-export type { PointSummary, Statistics } from './batch/output/summary.ts'
-export { type ListedRun, listRuns, openStore } from './node/stores/open.ts'
-export { type WorkerOptions as ThreadOptions, workerThreads } from './node/threads.ts'
+export { listRuns, openStore } from './node/stores/open.ts'
+export { workerThreads } from './node/threads.ts'
 export { type ServeOptions, type Server, serve } from './serve/serve.ts'

@@ -1,5 +1,5 @@
-import type { LoadedMap, MapFormat } from '../formats/index.ts'
 import { boundsOf, cellsIn } from '../formats/maps/areas.ts'
+import type { LoadedMap, MapFormat } from '../formats/maps/loaded-map.ts'
 import { quote } from '../formats/problems.ts'
 import { plural } from '../formats/words.ts'
 import { loadMapFile } from '../node/load/map-files.ts'

@@ -1,5 +1,6 @@
 import { pathfinder } from '../../systems/paths/index.ts'
-import type { LoadedMap, ScenarioQuery } from '../formats/index.ts'
+import type { LoadedMap } from '../formats/index.ts'
+import type { ScenarioQuery } from '../formats/maps/scenario.ts'
 import { loadMapFile, loadScenarioFile } from '../node/load/map-files.ts'
 import { warn } from '../node/terminal.ts'
 import { createSimulation, defineWorld, grid, InputError } from '../sim/index.ts'

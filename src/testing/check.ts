@@ -8,16 +8,9 @@ import { vetLook } from '../formats/look/vet.ts'
 import { withBlame } from '../runner/blame.ts'
 import { run, usualTicks } from '../runner/run.ts'
 import { type Assets, acceptAssets } from '../sim/assets.ts'
-import { createSimulation, restoreSimulation } from '../sim/create.ts'
+import { createSimulation, restoreSimulation, type SimulationOptions } from '../sim/create.ts'
 import { messageOf } from '../sim/errors.ts'
-import {
-  checkKeys,
-  InputError,
-  type Simulation,
-  type SimulationOptions,
-  type Threads,
-  type WorldDefinition,
-} from '../sim/index.ts'
+import { checkKeys, InputError, type Simulation, type Threads, type WorldDefinition } from '../sim/index.ts'
 import { HostCalls } from './host-calls.ts'
 import { Found, type Problem } from './problem.ts'
 import { stepGuardingQueries } from './query-writes.ts'

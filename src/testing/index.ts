@@ -1,4 +1,3 @@
 import '../sim/jitless.ts'
 
-export { type CheckOptions, type CheckReport, checkWorld } from './check.ts'
-export type { Problem } from './problem.ts'
+export { checkWorld } from './check.ts'

@@ -1,3 +1,3 @@
-export { type BuiltInOptions, builtInActions } from './built-in.ts'
+export { builtInActions } from './built-in.ts'
 export { directory } from './directory.ts'
 export { Usable, Used } from './objects.ts'

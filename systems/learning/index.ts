@@ -1,1 +1,1 @@
-export { type LearningOptions, learning } from './learning.ts'
+export { learning } from './learning.ts'

@@ -1,2 +1,2 @@
-export { Memory, type MemoryData, memoriesOf, remember } from './memory.ts'
-export { type Recollection, type Retrieval, retrieve } from './retrieval.ts'
+export { Memory, memoriesOf, remember } from './memory.ts'
+export { type Recollection, retrieve } from './retrieval.ts'

@@ -1,6 +1,6 @@
 export { type LinkRow, labelsOf, linkRows } from './edge-list.ts'
 export type { Links } from './links.ts'
-export type { LinkColumns, LinkDirection, LinksView } from './links-view.ts'
+export type { LinksView } from './links-view.ts'
 export { type Network, network, networkMemory } from './network.ts'
 export { linkRandom, linkScaleFree, linkSmallWorld } from './random.ts'
 export { linkComplete, linkLattice, linkRing } from './regular.ts'

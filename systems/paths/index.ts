@@ -1,5 +1,3 @@
-export type { PathAnswers, PathRequests } from './batch.ts'
-export type { Moves } from './board.ts'
 export type { FlowField } from './flow-fields.ts'
 export { type Path, type Pathfinder, pathfinder } from './pathfinder.ts'
-export { type SmoothPath, smoothPath } from './smooth.ts'
+export { smoothPath } from './smooth.ts'

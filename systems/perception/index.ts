@@ -1,6 +1,6 @@
-export type { PairOptions, Pairs } from './pairs.ts'
+export type { Pairs } from './pairs.ts'
 export { perception } from './perception.ts'
 export { type Sightings, sight } from './sight.ts'
 export { turning } from './turning.ts'
-export { Seen, type SightWindow, type Thing } from './window.ts'
+export { Seen } from './window.ts'
 export { Sight, ViewCone } from './windows.ts'

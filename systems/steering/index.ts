@@ -1,2 +1,2 @@
-export { chase, flee, keepDistance, type Order, orderOf, patrol, seek, stopSteering, wander } from './orders.ts'
+export { chase, flee, keepDistance, orderOf, patrol, seek, stopSteering, wander } from './orders.ts'
 export { steering } from './steering.ts'

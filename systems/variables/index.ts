@@ -4,7 +4,6 @@ export {
   addToVariable,
   attribute,
   Metadata,
-  type Quantity,
   setAttribute,
   setVariable,
   ValueChanged,

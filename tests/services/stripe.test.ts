@@ -2,7 +2,7 @@ import Stripe from 'stripe'
 import { gmail, People, stripe } from 'tickworld/services'
 import { describe, expect, it } from 'vitest'
 import { Messages } from '../../systems/services/gmail/records.ts'
-import { stripeCustomerOf } from '../../systems/services/stripe/index.ts'
+import { stripeCustomerOf } from '../../systems/services/stripe/records.ts'
 import type { Result } from './probes/probe.ts'
 import { office, type Setting, servedOffice } from './support.ts'
 

@@ -2,7 +2,8 @@
 
 import type { Asset } from '../../sim/assets.ts'
 import { InputError } from '../../sim/errors.ts'
-import { type GridMap, graph, grid, type MapPlace, mapAsset, type Space, unknownName } from '../../sim/index.ts'
+import { type GridMap, graph, grid, mapAsset, type Space, unknownName } from '../../sim/index.ts'
+import type { MapPlace } from '../../sim/space/map.ts'
 import { parseAscii } from '../maps/ascii.ts'
 import { checkLegend } from '../maps/cells.ts'
 import type { WorldFile } from './schema.ts'

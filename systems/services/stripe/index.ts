@@ -18,8 +18,6 @@ import { refundOperations } from './refunds.ts'
 import { renewSubscriptions } from './renewals.ts'
 import { subscriptionOperations } from './subscriptions.ts'
 
-export { stripeCustomerOf } from './records.ts'
-
 export const stripe: Pack = pack({
   name: 'stripe',
   description: 'Payments: customers, charges, refunds, disputes, invoices, subscriptions and payouts',

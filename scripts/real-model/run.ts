@@ -112,7 +112,7 @@ await withServer(SERVERS[server], { gguf, folder, threads }, async served => {
 const table: Record<string, object> = {}
 for (const [name] of trials) {
   const { verified } = JSON.parse(await tickworld(['replay', recordingOf(name), '--json']))
-  const all = ['inspect', recordingOf(name), '--calls', '--limit', String(calls)]
+  const all = ['inspect', recordingOf(name), 'calls', '--limit', String(calls)]
   writeFileSync(join(folder, `${name}.txt`), await tickworld(all))
   const lines = (await tickworld([...all, '--jsonl'])).split('\n').filter(Boolean)
   const rows: CallRow[] = lines.map(line => JSON.parse(line))

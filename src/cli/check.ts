@@ -12,6 +12,7 @@ import type { Problem } from '../testing/problem.ts'
 import { goalWarnings } from './check/goals.ts'
 import { checkModels, type ModelsReport } from './check/models.ts'
 import { routineNotes } from './check/routines.ts'
+import { flagName } from './flags/names.ts'
 import type { ModelFlags } from './models/settings.ts'
 import { print, printJson } from './output.ts'
 import { withProgress } from './running/progress.ts'
@@ -69,7 +70,8 @@ async function checkLoaded(world: WorldDefinition, source: WorldSource, flags: C
 export async function runCheck(name: string | undefined, flags: CheckFlags): Promise<void> {
   if (name === undefined) {
     const stray = Object.keys(flags).find(flag => !WITHOUT_A_WORLD.includes(flag))
-    if (stray) throw new InputError(`--${stray} is for checking a world; name one, as in "tickworld check city"`)
+    if (stray)
+      throw new InputError(`${flagName(stray)} is for checking a world; name one, as in "tickworld check city"`)
     return (await import('./check/installation.ts')).checkInstallation(flags, await checkModels(flags))
   }
   const { passed = [], ...report } = await checkNamed(name, flags)

@@ -28,37 +28,37 @@ interface Flags extends RecordedWorldFlags, TickRange {
   readonly limit?: number
   readonly why?: EventId
   readonly effects?: EventId
-  readonly metrics?: boolean
-  readonly inputs?: boolean
-  readonly calls?: boolean
   readonly jsonl?: boolean
 }
 
-/** What can be asked for, and the flags that go with each. With none of them, it is the ledger. */
+type Table = 'events' | 'calls' | 'inputs' | 'metrics'
+
+/** What can be asked for, by a flag or as a table, and the flags that go with each. */
 const VIEWS = {
-  at: ['components', 'entities', 'world'],
-  why: ['limit', 'jsonl'],
-  effects: ['to', 'limit', 'jsonl'],
+  at: ['at', 'components', 'entities', 'world'],
+  why: ['why', 'limit', 'jsonl'],
+  effects: ['effects', 'to', 'limit', 'jsonl'],
   metrics: ['from', 'to', 'limit', 'jsonl'],
   inputs: ['from', 'to', 'limit', 'jsonl'],
   calls: ['type', 'actor', 'status', 'from', 'to', 'limit', 'jsonl'],
-  ledger: ['type', 'actor', 'action', 'status', 'from', 'to', 'limit', 'jsonl'],
-} as const
+  events: ['type', 'actor', 'action', 'status', 'from', 'to', 'limit', 'jsonl'],
+}
 type View = keyof typeof VIEWS
 
-function viewOf(flags: Flags): View {
-  const given = Object.keys(flags).filter(flag => flag !== 'json')
-  const view = (Object.keys(VIEWS) as View[]).find(name => given.includes(name)) ?? 'ledger'
-  const stray = given.find(flag => flag !== view && !(VIEWS[view] as readonly string[]).includes(flag))
+function viewOf(table: Table, flags: Flags): View {
+  const byFlag = table === 'events' ? (['at', 'why', 'effects'] as const).find(flag => flag in flags) : undefined
+  const view = byFlag ?? table
+  const stray = Object.keys(flags).find(flag => flag !== 'json' && !VIEWS[view].includes(flag))
   if (stray === undefined) return view
-  throw new InputError(view === 'ledger' ? `--${stray} goes with --at` : `--${stray} does not go with --${view}`)
+  if (view === 'events') throw new InputError(`--${stray} goes with --at`)
+  throw new InputError(`--${stray} does not go with ${byFlag ? `--${byFlag}` : table}`)
 }
 
 const STATUSES = ['done', 'started', 'held', 'refused']
 const ENDINGS = ['failed', 'interrupted', 'rejected', 'expired']
 
 /** A filter that can match nothing would pass for a run in which nothing of the kind happened. */
-function checkFilters({ from = 0, to = Infinity, status = [], calls }: Flags): void {
+function checkFilters({ from = 0, to = Infinity, status = [] }: Flags, calls: boolean): void {
   if (from > to) throw new InputError(`--from ${from} is after --to ${to}`)
   const known: readonly string[] = calls ? CALL_STATUSES : STATUSES
   const stray = status.find(name => !known.includes(name))
@@ -70,7 +70,7 @@ function checkFilters({ from = 0, to = Infinity, status = [], calls }: Flags): v
 const NAMED = ['type', 'actor', 'action'] as const
 type Named = (typeof NAMED)[number]
 
-async function namesIn(store: RunStore, key: Named, { calls }: Flags): Promise<string[]> {
+async function namesIn(store: RunStore, key: Named, calls: boolean): Promise<string[]> {
   if (key === 'type' && !calls) return Object.keys((await store.counts()).events)
   const names = new Set<string | null>()
   if (calls) for await (const call of callsOf(store, {})) names.add(key === 'type' ? call.kind : call.actor)
@@ -79,18 +79,18 @@ async function namesIn(store: RunStore, key: Named, { calls }: Flags): Promise<s
 }
 
 /** Completes part of an actor's name. A name that nothing has may be misspelt, or may never have come up, so it is no error. */
-async function withKnownNames(store: RunStore, flags: Flags): Promise<Flags> {
+async function withKnownNames(store: RunStore, flags: Flags, calls: boolean): Promise<Flags> {
   await store.info()
   const found: Partial<Record<Named, string[]>> = {}
   for (const key of NAMED) {
     let known: string[] | undefined
     const meant = async (name: string): Promise<string> => {
-      if (!flags.calls && (await firstRow(store, 'events', { [key]: name }))) return name
-      known ??= await namesIn(store, key, flags)
+      if (!calls && (await firstRow(store, 'events', { [key]: name }))) return name
+      known ??= await namesIn(store, key, calls)
       const alike = key === 'actor' ? namesLike(name, known) : known.filter(one => one === name)
       if (alike.length === 1) return alike[0]
       const { message } = unknownName(key, name, alike.length > 1 ? alike : known)
-      warn(`in this run${flags.calls ? "'s calls" : ''}, ${message}`)
+      warn(`in this run${calls ? "'s calls" : ''}, ${message}`)
       return name
     }
     for (const name of flags[key] ?? []) found[key] = [...(found[key] ?? []), await meant(name)]
@@ -188,8 +188,10 @@ async function printView(store: RunStore, view: View, flags: Flags): Promise<voi
 }
 
 /** `tickworld inspect`. */
-export function runInspect(location: string, flags: Flags): Promise<void> {
-  const view = viewOf(flags)
-  checkFilters(flags)
-  return withStore(location, async store => printView(store, view, await withKnownNames(store, flags)))
+export function runInspect(location: string, table: Table | undefined, flags: Flags): Promise<void> {
+  const view = viewOf(table ?? 'events', flags)
+  checkFilters(flags, view === 'calls')
+  return withStore(location, async store =>
+    printView(store, view, await withKnownNames(store, flags, view === 'calls')),
+  )
 }

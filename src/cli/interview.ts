@@ -24,7 +24,7 @@ import { withProgress } from './running/progress.ts'
 import { type RecordedWorldFlags, recordedWorld, warnOfChanges, withStore } from './running/recorded-world.ts'
 import { answerText } from './text/answers.ts'
 import { exchangeLines } from './text/calls.ts'
-import { count, rounded } from './text/numbers.ts'
+import { modelUse, usageLines } from './text/model-use.ts'
 
 interface Flags extends RecordedWorldFlags, ModelFlags {
   readonly actor?: readonly string[]
@@ -128,15 +128,6 @@ function answerLines(answers: readonly Interviewed[]): string[] {
   return lines.slice(1)
 }
 
-function costText({ usage: { calls, cached, inputTokens, outputTokens, spend } }: Asker): string {
-  const parts = [plural(calls, 'call'), `${count(inputTokens + outputTokens)} tokens`]
-  return [
-    ...parts,
-    ...(cached > 0 ? [`${count(cached)} from the cache`] : []),
-    ...(spend > 0 ? [`${rounded(spend)} spent`] : []),
-  ].join(', ')
-}
-
 /** An older table is replaced only by a whole one. What was answered before a stop has been paid for, and is kept beside it. */
 function save(table: TableFile, answers: readonly Interviewed[], isWhole: boolean): void {
   for (const answer of answers) table.write(COLUMNS.map(column => answer[column]))
@@ -170,12 +161,13 @@ export async function runInterview(run: string, typed: readonly string[], flags:
   const table = out === undefined ? undefined : new TableFile(out, COLUMNS)
   const { answers, error } = await answersTo(questions, models, seed, flags)
   const isWhole = answers.length === questions.length
+  const use = models && modelUse(models)
   if (table) save(table, answers, isWhole)
-  if (json) printJson({ answers, unanswered: questions.length - answers.length, usage: models?.usage })
+  if (json) printJson({ answers, unanswered: questions.length - answers.length, models: use })
   else if (!table) print(answerLines(answers))
   else if (isWhole) print([`Wrote ${out}: ${plural(answers.length, 'answer')}`])
   if (answers.some(({ by }) => by === 'rule'))
     note('These answers are rule-based: each quotes memories. Name a model with --model to have them put into words.')
-  else if (models) note(costText(models))
+  else if (use && !json) for (const line of usageLines(use)) note(line)
   if (error !== undefined) throw error
 }

@@ -1,7 +1,10 @@
 import { type Readable, Writable } from 'node:stream'
 import { scorecardOf } from '../../systems/services/scorecard/card.ts'
 import { GatewayError } from '../client/protocol.ts'
+import { plural } from '../formats/words.ts'
 import { warn } from '../node/terminal.ts'
+import { copyRun } from '../runs/copy.ts'
+import { memoryStore } from '../runs/memory-store.ts'
 import type { Gateway } from '../server/gateway/gateway.ts'
 import type { Session } from '../server/gateway/session.ts'
 import { type HostOptions, host } from '../server/host.ts'
@@ -13,6 +16,7 @@ import { InputError, messageOf } from '../sim/errors.ts'
 import { type HostFlags, withHostOptions } from './flags/host.ts'
 import { fail, note } from './output.ts'
 import { withInterruption } from './running/interruption.ts'
+import { endingLine, failServed, storeOf } from './serve/ending.ts'
 import { scorecardLines } from './text/scorecard.ts'
 
 interface Flags extends HostFlags {
@@ -30,8 +34,14 @@ function reserveStdout(): Writable {
 }
 
 /** Joins before any client speaks, so that a bad name or role is an error of the command. */
-async function seat(gateway: Gateway, { name, role, master }: Flags): Promise<Session> {
+async function seat(gateway: Gateway, { name: asked, role, master }: Flags): Promise<Session> {
   if (!gateway.hasLaw) throw new InputError(`${gateway.status.world} has no law, and so no tools`)
+  const waiting = gateway.stage.absentees?.names ?? []
+  if (asked === undefined && waiting.length > 1)
+    throw new InputError(
+      `this run had ${plural(waiting.length, 'agent')}, such as ${waiting[0]}; say who you are with --name`,
+    )
+  const name = asked ?? waiting.at(0)
   const session = gateway.sessionOf(gateway.credentials.check(gateway.invite({ name, role, master })))
   try {
     await session.enter()
@@ -62,7 +72,7 @@ async function play(world: WorldDefinition, options: HostOptions, flags: Flags, 
   const failed = new AbortController()
   const onEnd = (error?: unknown): void => {
     if (error === undefined) return
-    fail(error)
+    failServed(error, 'mcp', options, flags)
     failed.abort()
   }
   const simulation = await withInterruption(({ signal, arm }) =>
@@ -75,34 +85,42 @@ async function play(world: WorldDefinition, options: HostOptions, flags: Flags, 
     }),
   )
   if (failed.signal.aborted) return
-  const recorded = options.record ? `, recorded in ${options.record.store.location}` : ''
   for (const line of scorecardLines(scorecardOf(simulation.world))) note(line)
-  note(`Ended at tick ${simulation.tick} with hash ${simulation.hash()}${recorded}`)
+  note(endingLine(simulation, options))
+}
+
+/** The same run, with nothing of it kept. */
+async function unrecorded({ record: _record, asker: _asker, resume, ...options }: HostOptions): Promise<HostOptions> {
+  if (!resume) return options
+  const copy = memoryStore()
+  await copyRun(resume, copy)
+  // The copy of a run that was killed would otherwise end where that broke off.
+  return { ...options, resume: copy, ticks: options.ticks ?? Number.MAX_SAFE_INTEGER }
 }
 
 /**
  * Joins and answers probes in a run that is not recorded, so that neither a bad role nor a copy of the command that is
  * only probed can take the recording's place. Gives what is left of the input, if there is any.
  */
-function rehearse(
+async function rehearse(
   world: WorldDefinition,
   options: HostOptions,
   flags: Flags,
   { input, output }: Pipes,
 ): Promise<Readable | undefined> {
   const onEnd = (error?: unknown): void => (error === undefined ? undefined : fail(error))
-  return withCaller(world, { ...options, record: undefined, asker: undefined, onEnd }, flags, caller => {
+  return withCaller(world, { ...(await unrecorded(options)), onEnd }, flags, caller => {
     note('Waiting for an MCP client')
     return afterProbes(input, probe => serveOverStdio(caller, { input: probe, output }))
   })
 }
 
 /** `tickworld mcp`. */
-export async function runMcp(name: string, flags: Flags): Promise<void> {
+export async function runMcp(name: string | undefined, flags: Flags): Promise<void> {
   const pipes = { input: process.stdin, output: reserveStdout() }
   try {
     await withHostOptions(name, flags, async (world, options) => {
-      const input = options.record ? await rehearse(world, options, flags, pipes) : pipes.input
+      const input = storeOf(options) ? await rehearse(world, options, flags, pipes) : pipes.input
       if (input) await play(world, options, flags, { ...pipes, input })
     })
   } finally {

@@ -102,7 +102,7 @@ export async function runReport(run: string, flags: Flags): Promise<void> {
     if (memories !== undefined) tables.push(await writeTable(memories, MEMORY_COLUMNS, remembered))
 
     const { sections, scorecard } = report ?? {}
-    if (flags.json) return printJson({ run: store.location, page, sections, tables, scorecard })
+    if (flags.json) return printJson({ run: store.location, page, sections, written: tables, scorecard })
     print([
       ...(report ? [`Wrote ${page}: ${report.sections.join(', ')}`] : []),
       ...tables.map(({ file, rows }) => `Wrote ${file}: ${plural(rows, 'row')}`),

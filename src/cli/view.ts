@@ -9,6 +9,7 @@ import { InputError, messageOf } from '../sim/errors.ts'
 import type { Studio } from '../viewer/host/studio.ts'
 import { view } from '../viewer/host/view.ts'
 import type { MindFlags } from './flags/model.ts'
+import { firstGiven, SET_UP_FLAGS } from './flags/names.ts'
 import { checkRecordFlags, type RecordFlags, recordingOptions } from './flags/record.ts'
 import { print, printJson } from './output.ts'
 import { warnIfExposed } from './running/exposure.ts'
@@ -25,7 +26,7 @@ interface Flags extends WorldFlags, RecordFlags, MindFlags {
   readonly open: boolean
 }
 
-const FOR_A_WORLD = ['seed', 'set', 'map', 'blocked', 'data', 'decimal', 'waivePolicies', 'ticks', 'record'] as const
+const FOR_A_WORLD = [...SET_UP_FLAGS, 'ticks', 'record'] as const
 
 /** One that is missing or damaged is still taken for a run by its name, so that the complaint is about a run. */
 function isRun(name: string): boolean {
@@ -35,9 +36,9 @@ function isRun(name: string): boolean {
 function checkFlags(name: string | undefined, flags: Flags): void {
   checkRecordFlags(flags)
   const kind = name === undefined ? 'none' : isRun(name) ? 'run' : 'world'
-  const stray = FOR_A_WORLD.find(flag => flags[flag] !== undefined)
+  const stray = firstGiven(flags, FOR_A_WORLD)
   if (stray && kind !== 'world')
-    throw new InputError(`--${stray} is for a world, but ${kind === 'run' ? 'this is a run' : 'none is named'}`)
+    throw new InputError(`${stray} is for a world, but ${kind === 'run' ? 'this is a run' : 'none is named'}`)
   if (flags.world !== undefined && kind !== 'run') throw new InputError('--world is for a run, but none is named')
 }
 
@@ -76,7 +77,7 @@ export async function runView(name: string | undefined, flags: Flags): Promise<v
       if (signal.aborted) return
       const { url, token, link, studio } = viewer
       const subject = studio.tracks[0]?.name ?? 'the worlds and runs of this folder'
-      if (flags.json) printJson({ url, token, viewer: link })
+      if (flags.json) printJson({ url, operatorToken: token, viewer: link })
       else print([`Viewing ${subject} at`, '', `  ${link}`, '', 'Ctrl-C ends.'])
       warnIfExposed(flags.host)
       if (flags.open && process.stdout.isTTY && !flags.json) openInBrowser(link)

@@ -89,7 +89,10 @@ export class Recording<
     let ending: NonNullable<Progress['ending']>
     try {
       this.#recorder.measureAll()
-      ending = this.#recorder.tick >= this.until ? 'finished' : this.simulation.stopped ? 'stopped' : 'aborted'
+      if (this.#recorder.tick >= this.until) ending = 'finished'
+      else if (this.simulation.stopped) ending = 'stopped'
+      // A run with no last tick is meant to end by being closed.
+      else ending = this.until === Infinity ? 'finished' : 'aborted'
     } catch (error) {
       await this.#fail(error)
       throw error

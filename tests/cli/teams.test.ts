@@ -68,11 +68,17 @@ test('an estimate also reckons with members who think until the deadline, or unt
   expect(busyTeam).toMatchObject({ members: 2, calls: calls - tasks.decide.calls + 20 + 7, cost: null })
 })
 
-test('a served team works with no caller', async () => {
-  const args = 'serve shop.yaml --internal triage.yaml --port 0 --ticks 100'.split(' ')
-  const child = spawn(process.execPath, [BIN, ...args], { cwd: folderWith(files).path })
-  onTestFinished(() => void child.kill())
-  expect((await child.stdout.toArray()).join('')).toMatch(/Synthesis by supervisor.*The kettle leaks.*Ended at tick/s)
+test('a served team works with no caller, and goes on when its run is served again', async () => {
+  const cwd = folderWith(files).path
+  const printed = async (line: string) => {
+    const child = spawn(process.execPath, [BIN, ...`serve ${line} --port 0`.split(' ')], { cwd })
+    onTestFinished(() => void child.kill())
+    return (await child.stdout.toArray()).join('')
+  }
+  expect(await printed('shop.yaml --internal triage.yaml --ticks 1 --record a.run')).toMatch(/No deliverable/)
+  expect(await printed('--resume a.run --ticks 100')).toMatch(
+    /Synthesis by supervisor.*The kettle leaks.*Ended at tick/s,
+  )
 })
 
 test.for([

@@ -70,7 +70,7 @@ describe('with a run that had bad replies', () => {
   })
 
   test('--debug and inspect show prompts, replies and memories, with no terminal escapes', async () => {
-    const { stdout } = await tickworld('inspect whole.run --calls --actor Ada --type plan --status repaired --limit 1')
+    const { stdout } = await tickworld('inspect whole.run calls --actor Ada --type plan --status repaired --limit 1')
     expect(stdout).toMatch(
       /^Tick \d+, Ada, plan: repaired.*\n {2}Memories.*party.*Prompt\n {2}\| Ada plans.*\\u009b2J\\u202e.*Repair/s,
     )

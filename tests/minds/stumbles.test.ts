@@ -82,7 +82,7 @@ test('a run that falls back on cached replies is told of --no-cache, and no file
   expect(first.stderr).not.toContain('--no-cache')
   const second = await tickworld(`${line} --record echo/b.run`)
   expect(second.stderr).toContain('resume echo/b.run --config door.toml --no-cache --max-calls 99')
-  expect((await tickworld('inspect echo/a.run --calls')).stdout).toContain('Your key [key] has no access')
+  expect((await tickworld('inspect echo/a.run calls')).stdout).toContain('Your key [key] has no access')
   for (const file of readdirSync(join(path, 'echo'), { recursive: true, withFileTypes: true }))
     if (file.isFile()) expect(readFileSync(join(file.parentPath, file.name)).includes(key)).toBe(false)
 })
@@ -109,7 +109,7 @@ describe('with a run whose server failed at first', () => {
   test('a run warns of single braces too', () => expect(stderr).toContain('{Name} is sent as it is'))
 
   test('inspect completes a name, and names a value that no call has', async () => {
-    const { calls, stderr } = await json('inspect a.run --calls --actor anselm --type plan,plam')
+    const { calls, stderr } = await json('inspect a.run calls --actor anselm --type plan,plam')
     expect(calls[0]).toMatchObject({ actor: 'Anselm Roth', kind: 'plan' })
     expect(stderr).toMatch(/unknown type "plam".*did you mean "plan"/)
   })

@@ -39,11 +39,11 @@ test('a report is named after its run, and needs none of the code of its world',
 
 test('memories are exported at a time, with formulas as text, and another run starts with them', async () => {
   await json('report tiny.run --memories early.csv --at 08:00')
-  const { tables } = await json('report tiny.run --memories late.csv --transcripts talk.csv')
+  const { written } = await json('report tiny.run --memories late.csv --transcripts talk.csv')
   const whispered = { actor: 'Vic Stone', text: `'${FORMULA}`, kind: 'whisper', importance: '10' }
   expect(rowsOf('early.csv')).not.toContainEqual(whispered)
   expect(rowsOf('late.csv')).toContainEqual(whispered)
-  expect(tables.map(({ rows }) => rows)).toEqual([rowsOf('talk.csv').length, rowsOf('late.csv').length])
+  expect(written.map(({ rows }) => rows)).toEqual([rowsOf('talk.csv').length, rowsOf('late.csv').length])
   expect(existsSync(join(folder.path, 'tiny.html'))).toBe(false)
   await json('run town --set ville=copy --data memories=late.csv --ticks 1 --record next.run')
   expect((await json('interview next.run price --actor Vic')).answers[0].answer).toContain(FORMULA)

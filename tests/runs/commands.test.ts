@@ -44,7 +44,7 @@ describe('a recorded run', () => {
     })
     expect(first.stderr).toContain('refused 1 input; the first was act at tick 14')
     expect(await json('replay runs/a.run')).toMatchObject({ code: 0, ticks: 40, hash: first.hash, verified: true })
-    write('again.jsonl', (await tickworld('inspect runs/a.run --inputs --jsonl')).stdout)
+    write('again.jsonl', (await tickworld('inspect runs/a.run inputs --jsonl')).stdout)
     expect((await json('run bank.ts --inputs again.jsonl')).hash).toBe(first.hash)
   })
 
@@ -118,7 +118,7 @@ describe('a recorded run', () => {
     ['inspect runs/a.run --why 6:0 --type action', '--type does not go with --why'],
     ['inspect runs/a.run --status done,refuse', 'did you mean "refused"'],
     ['inspect runs/a.run --status expired', 'see --type ended'],
-    ['inspect runs/a.run --metrics --from 9 --to 3', '--from 9 is after --to 3'],
+    ['inspect runs/a.run metrics --from 9 --to 3', '--from 9 is after --to 3'],
   ])('%s is refused', async (line, message) => {
     const { code, stdout, stderr } = await tickworld(line)
     expect({ code, stdout, stderr }).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(message) })

@@ -46,7 +46,7 @@ describe('a run of version 1', () => {
       metrics: { modelCalls: 3, fallbacks: 0 },
       scorecard: { score: 100, goals: [{ name: 'refunded', met: true }] },
     })
-    expect((await tickworld('inspect desk.run --calls')).stdout).toContain('clerk')
+    expect((await tickworld('inspect desk.run calls')).stdout).toContain('clerk')
     expect((await tickworld('report desk.run --out desk.html')).code).toBe(0)
     expect(read('desk.html').toString()).toContain('refunded')
   })

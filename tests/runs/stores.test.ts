@@ -171,7 +171,7 @@ describe.each(Object.entries(STORES))('%s', (_, place) => {
     }
     await recording.close()
     expect((await running).ending).toBe('aborted')
-    expect(await reader.info()).toMatchObject({ until: null, ending: 'aborted', tick: recording.simulation.tick })
+    expect(await reader.info()).toMatchObject({ until: null, ending: 'finished', tick: recording.simulation.tick })
     expect((await replay(bank, reader)).verified).toBe(true)
   })
 

@@ -163,7 +163,7 @@ describe('tickworld mcp', () => {
   }
   const HELLO = JSON.stringify(initialize('2025-11-25'))
 
-  test.each(ERAS)('a %s client finishes a job, and the recording replays', async era => {
+  test.each(ERAS)('a %s client finishes a job, comes back as itself, and the recording replays', async era => {
     const crew = '--set machinists=0 --set apprentices=0 --set orderRate=1 --set breakdownRate=0'
     const { client, use } = await overStdio(`workshop ${crew} --name ann --role machinist --record ${era}.run`, era)
     expect(client.getInstructions()).toMatch(/^Claim a job.*You are ann.*Time passes only while somebody acts/s)
@@ -174,7 +174,15 @@ describe('tickworld mcp', () => {
     const { tick, status } = (await use('observe')).result
     expect(status.stats.jobs).toBe(1)
     await client.close()
-    expect(await folder.json(`replay ${era}.run`)).toMatchObject({ code: 0, verified: true, ticks: tick })
+    expect(await folder.json(`show ${era}.run`)).toMatchObject({ ticks: tick, ending: 'finished' })
+
+    const again = await overStdio(`--resume ${era}.run`, era)
+    expect(again.client.getInstructions()).toContain('You are ann')
+    expect((await again.use('observe')).result).toMatchObject({ tick, status: { stats: { jobs: 1 } } })
+    await again.use('wait', { ticks: 1 })
+    await again.client.close()
+    const replayed = await folder.json(`replay ${era}.run`)
+    expect([replayed.verified, replayed.ticks > tick]).toEqual([true, true])
   })
 
   test('a probe and the calls after it can share one recorded process', async () => {
@@ -224,7 +232,7 @@ describe('tickworld mcp', () => {
   })
 
   test('a message past the limit ends the command, with the reason', async () => {
-    const { send, ended } = launch('noisy.ts --limit messageBytes=1000')
+    const { send, ended } = launch('noisy.ts --server-limit messageBytes=1000')
     send(HELLO, toolCall(1, 'rise', { text: 'x'.repeat(300_000) }))
     expect(await ended).toMatchObject({ code: 1, stderr: expect.stringMatching(/error: .*1000 bytes/) })
   })

@@ -89,7 +89,7 @@ export async function tell(
   async function serve(what: string, deeds: Deed[]) {
     const pace = die.pick(['--pace on-demand', '--deadline 0.02', '--speed 100'])
     hasHurried ||= pace.startsWith('--speed')
-    const limits = `--limit waitTicks=8 --limit lingerMs=${die.pick([0, 200, 60_000])}`
+    const limits = `--server-limit waitTicks=8 --server-limit lingerMs=${die.pick([0, 200, 60_000])}`
     const { child, ended, over } = start(`serve ${what} ${pace} ${limits} --port 0 --json${model}`)
     const [steps, players, signal] = [
       die.int(5, 25),

@@ -82,9 +82,7 @@ export async function viewOf(line = '', { cwd = folderWith().path, env = {} } = 
   onTestFinished(async () => void (await stop()))
   const [first] = await Promise.race([once(createInterface(child.stdout), 'line'), exited.then(() => [])])
   if (!first) throw new Error(`tickworld ${words.join(' ')} did not start: ${stderr}`)
-  const { url, viewer: link, ...tokens } = JSON.parse(first) as Record<string, string>
-  const token = tokens.operatorToken ?? tokens.token
-  const agentToken = tokens.operatorToken && tokens.token
+  const { url, viewer: link, operatorToken: token, token: agentToken } = JSON.parse(first) as Record<string, string>
   return { url, link, token, agentToken, cwd, stop, stderr: () => stderr, connect: (as = token) => pageOf(url, as) }
 }
 

@@ -125,7 +125,7 @@ describe('compile', () => {
     expect(read('part.yaml')).toMatch(/# Not compiled: .*unknown key "policies"\n +# The last draft: /)
     expect((await tickworld('run part.yaml')).stderr).toMatch(/"Approval" is in English/)
     options.reply = able
-    expect((await json(`compile part.yaml --output whole.yaml ${flags}`)).code).toBe(0)
+    expect((await json(`compile part.yaml --out whole.yaml ${flags}`)).code).toBe(0)
     expect(read('whole.yaml')).toMatch(/^# Translated from/)
     expect(read('whole.yaml')).not.toMatch(/uncompiled|Not compiled/)
   })
@@ -159,7 +159,7 @@ uncompiled: { policies: [{ name: Approval, trigger: large refunds, effect: hold 
       'w.yaml': 'world:\n  services: { crm: crm }\n  actors: [{ role: rep, permissions: { read: [crm] } }]\n',
       'services/crm.yaml': 'service: crm\nentities:\n  Deal: { fields: { title: text } }\n',
     })
-    await json('compile w.yaml --output out/w.yaml')
+    await json('compile w.yaml --out out/w.yaml')
     const [ours, theirs] = [await json('run out/w.yaml --ticks 2'), await json('run w.yaml --ticks 2')]
     expect(ours.hash).toBe(theirs.hash)
   })

@@ -70,7 +70,7 @@ class Server:
         arguments = [
             *(f"--{name}={value}" for name, value in options.items() if value is not None),
             *(f"--set={name}={_setting(value)}" for name, value in (params or {}).items()),
-            *(f"--limit={name}={value}" for name, value in (limits or {}).items()),
+            *(f"--server-limit={name}={value}" for name, value in (limits or {}).items()),
             *flags,
         ]
         serve = [*find_command(command), "serve", "--port=0", "--json", *arguments, "--", os.fspath(world)]

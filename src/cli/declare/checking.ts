@@ -1,8 +1,6 @@
 import { Option } from 'commander'
 import { pairs, percentage, wholeNumber } from './parsers.ts'
-import { WORLD, withModelFlags, worldCommand } from './program.ts'
-
-const PROMPTS = "a folder of NAME.txt, in place of the world's own prompts"
+import { command, PROMPTS, WORLD, withModelFlags, withWorldFlags, worldCommand } from './program.ts'
 
 export function declareChecking(): void {
   const check = worldCommand('check', "check a world's determinism, or the installation, and probe the models", [
@@ -16,11 +14,11 @@ export function declareChecking(): void {
     .option('--prompts <folder>', PROMPTS)
     .action(async (world, options) => (await import('../check.ts')).runCheck(world, options))
 
-  const config = worldCommand('config', 'show the settings for models and where each came from, or write out prompts', [
+  const config = command('config', 'show the settings for models and where each came from, or write out prompts', [
     '--env production',
     'town --write-prompts prompts',
   ])
-  withModelFlags(config)
+  withModelFlags(withWorldFlags(config))
     .argument('[world]', 'a world, to list its tasks too')
     .option('--prompts <folder>', PROMPTS)
     .option('--write-prompts <folder>', "write the world's prompts there, with a guide to their placeholders")
@@ -36,7 +34,7 @@ export function declareChecking(): void {
     .option('--ticks <n>', "timed ticks in each run (default: the world's own, or 100)", wholeNumber(1))
     .option('--skip <n>', 'untimed ticks before them', wholeNumber(0), 0)
     .option('--repeats <n>', 'timed runs, after one to warm up', wholeNumber(1), 5)
-    .option('--vary <key=a,b>', 'time each value of a parameter; repeat for every combination', pairs)
+    .option('--vary <key=values>', 'time each value of a parameter; repeat for every combination', pairs)
     .addOption(new Option('--against <world>', 'another version, to run in turns with this one').conflicts('baseline'))
     .option('--save <file>', 'write the results, as a baseline')
     .option('--baseline <file>', 'fail if slower than these saved results')

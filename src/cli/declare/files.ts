@@ -8,6 +8,7 @@ export function declareFiles(): void {
     'have a model write a world file',
     [`${wish} --reality messy --model ollama:llama3.2`],
     "the world's name, with .yaml",
+    '--output, --out',
   )
     .argument('<description>', 'the world that you want, in a few sentences')
     .addOption(new Option('--reality <preset>', 'how unkind its services are').choices(['ideal', 'messy', 'hostile']))

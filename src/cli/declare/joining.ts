@@ -1,5 +1,5 @@
-import { pairs, positive, wholeNumber } from './parsers.ts'
-import { command, withModelFlags } from './program.ts'
+import { pairs, wholeNumber } from './parsers.ts'
+import { command, withCallFlags } from './program.ts'
 
 export function declareJoining(): void {
   const join = command('join', 'play or chat in a served world, as one of its agents', [
@@ -22,12 +22,9 @@ export function declareJoining(): void {
       '--seed <seed>',
       "for the behaviour's random choices (default: 1), and to keep a model's cached replies apart",
     )
-  withModelFlags(join)
+  withCallFlags(join)
     .option('--goal <text>', "the model's goal or persona (default: the world's for the role)")
     .option('--think-every <n>', 'the model also thinks after this many ticks with no news', wholeNumber(1))
-    .option('--max-calls <n>', 'leave before making more calls than this', wholeNumber(0))
-    .option('--max-spend <amount>', 'leave before spending more than this, at the configured prices', positive)
     .option('--prompts <folder>', 'a folder whose decide.txt replaces the usual prompt')
-    .option('--no-cache', 'neither read nor write the cache of replies')
     .action(async (url, options) => (await import('../join.ts')).runJoin(url, options))
 }

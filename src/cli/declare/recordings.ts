@@ -1,4 +1,4 @@
-import { Option } from 'commander'
+import { Argument, Option } from 'commander'
 import { eventId, names, pairs, repeated, wholeNumber, wholeNumbers } from './parsers.ts'
 import { command, RUN, runCommand, THREADS, withMindFlags, withRecordingFlags } from './program.ts'
 
@@ -41,25 +41,34 @@ export function declareRecordings(): void {
   runCommand('inspect', "read a run's ledger of events, or its state at a tick", [
     'shop.run --type action --status refused --from 100',
     'shop.run --why 120:3',
-    'town.run --calls --type speak --status failed',
+    'town.run calls --type speak --status failed',
     'shop.run --jsonl > events.jsonl',
     'first.run --at 20 --components Resident,Cell',
   ])
-    .option('--type <types>', 'only events of these types', names)
+    .addArgument(
+      new Argument(
+        '[table]',
+        'what to list: events by default, or the calls to models, the inputs or the metrics',
+      ).choices(['events', 'calls', 'inputs', 'metrics']),
+    )
+    .option('--type <types>', 'only events of these types, or calls for these thoughts', names)
     .option('--actor <name>', "only this actor's events; repeat for more", repeated)
     .option('--action <names>', 'only events of these actions', names)
-    .option('--status <statuses>', 'only actions that were done, started, held or refused', names)
+    .option(
+      '--status <statuses>',
+      'only actions that were done, started, held or refused, or calls that were valid, repaired or failed',
+      names,
+    )
     .option('--from <tick>', 'the first tick', wholeNumber(0))
     .option('--to <tick>', 'the last tick', wholeNumber(0))
     .option('--limit <n>', 'at most this many', wholeNumber(1))
-    .addOption(new Option('--jsonl', 'print JSON Lines').conflicts('json'))
+    .addOption(
+      new Option('--jsonl', 'print JSON Lines; those of inputs are a file for "run --inputs"').conflicts('json'),
+    )
     .option('--why <event>', 'an event, as TICK:SEQUENCE, and all that led to it', eventId)
     .option('--effects <event>', 'an event, and all that it led to', eventId)
-    .option('--metrics', 'the metrics over time')
-    .option('--inputs', 'the inputs; with --jsonl, as "run --inputs" reads them')
-    .option('--calls', 'the calls to models; --type is then the thought, and --status valid, repaired or failed')
     .option('--at <when>', 'the state at the end of a tick, or at a time such as 17:00, as JSON')
     .option('--components <names>', 'with --at: only these components', names)
     .option('--entities <ids>', 'with --at: only these entities, by id or handle', wholeNumbers)
-    .action(async (run, options) => (await import('../inspect.ts')).runInspect(run, options))
+    .action(async (run, table, options) => (await import('../inspect.ts')).runInspect(run, table, options))
 }

@@ -1,6 +1,6 @@
 import { Option } from 'commander'
-import { names, positive, repeated, wholeNumber } from './parsers.ts'
-import { RUN, runCommand, withModelFlags } from './program.ts'
+import { names, repeated } from './parsers.ts'
+import { DEBUG, RUN, runCommand, withCallFlags } from './program.ts'
 
 const MOMENT = 'a tick, or a time such as 17:00 or "day 2 17:00" (default: the end)'
 const TABLE = '.csv, .tsv, .json, .jsonl or .parquet'
@@ -44,8 +44,5 @@ export function declareReports(): void {
     )
     .option('--out <file>', `write the answers as ${TABLE}`)
     .action(async (run, questions, options) => (await import('../interview.ts')).runInterview(run, questions, options))
-  withModelFlags(interview)
-    .option('--max-calls <n>', 'stop before this many model calls are passed', wholeNumber(0))
-    .option('--max-spend <amount>', 'stop once this much is spent, at the configured prices', positive)
-    .option('--debug', 'show each prompt, reply and retrieved memory')
+  withCallFlags(interview).option('--debug', DEBUG)
 }

@@ -1,11 +1,5 @@
-import { Option } from 'commander'
 import { names, positive, wholeNumber } from './parsers.ts'
 import { hostCommand, RUN, WORLD, withMindFlags, withRecordingFlags, worldCommand } from './program.ts'
-
-const OF_A_NEW_RUN = [
-  'seed set map blocked data decimal waivePolicies internal agents deliverable behavior reality',
-  'record overwrite hashEvery snapshotEvery metricsEvery estimate',
-].flatMap(line => line.split(' '))
 
 export function declareRunning(): void {
   const run = worldCommand('run', 'run a world, then show time by system, metrics and hash', [
@@ -26,7 +20,7 @@ export function declareRunning(): void {
     .option('--inputs <file>', 'JSON Lines of inputs, each with the "tick" that applies it')
     .option('--record <run>', `record the run in ${RUN}`)
     .action(async (world, options) => (await import('../run.ts')).runWorld(world, options))
-  withRecordingFlags(run, { hash: '100', snapshot: '500', metrics: '1, or 25 above 10,000 entities' })
+  withRecordingFlags(run)
   withMindFlags(run)
 
   const view = worldCommand('view', 'watch, inspect and rewind a world or a run, in a browser', [
@@ -45,17 +39,15 @@ export function declareRunning(): void {
     .option('--no-open', 'only print the link')
     .option('--record <run>', `keep the run, in ${RUN}`)
     .action(async (name, options) => (await import('../view.ts')).runView(name, options))
-  withRecordingFlags(view, { hash: '100', snapshot: '500', metrics: '1, or 25 above 10,000 entities' })
+  withRecordingFlags(view)
   withMindFlags(view, { estimate: false })
 
-  const serve = hostCommand('serve', 'let agents join a world over WebSocket, MCP and HTTP', [
+  hostCommand('serve', 'let agents join a world over WebSocket, MCP and HTTP', [
     'workshop',
     'chat --pace lockstep --players 3 --record talk.run',
     'city --set agents=5000 --speed 30 --port 0 --json',
     '--resume talk.run --pace lockstep --players 3',
   ])
-    .argument('[world]', `${WORLD}. With --resume, it is by default the one that the run names`)
-    .addOption(new Option('--resume <run>', 'serve a recorded run again, from its last tick').conflicts(OF_A_NEW_RUN))
     .option('--port <n>', '0 picks a free one', wholeNumber(0), 7717)
     .option('--host <address>', 'where to listen', '127.0.0.1')
     .option('--allow-host <names>', 'other names by which the server is reached', names)
@@ -63,16 +55,14 @@ export function declareRunning(): void {
     .option('--players <n>', 'run no tick until this many agents have asked to join', wholeNumber(0))
     .option('--paused', 'run no tick until the operator says so')
     .action(async (world, options) => (await import('../serve.ts')).runServe(world, options))
-  withMindFlags(serve)
 
-  const mcp = hostCommand('mcp', 'let one MCP client play in a world, over standard input and output', [
+  hostCommand('mcp', 'let one MCP client play in a world, over standard input and output', [
     'workshop',
     './my-world --name ann --role clerk --record ann.run',
+    '--resume ann.run',
   ])
-    .argument('<world>', WORLD)
     .option('--name <name>', "the agent's name; if the world has an actor of that name, it takes that over")
     .option('--role <role>', "the agent's role (default: the one that the world assigns)")
     .option('--master', 'join as a master')
     .action(async (world, options) => (await import('../mcp.ts')).runMcp(world, options))
-  withMindFlags(mcp, { estimate: false })
 }

@@ -22,7 +22,7 @@ export interface HostFlags extends WorldFlags, RecordFlags, MindFlags {
   readonly deadline?: number
   readonly paused?: boolean
   readonly players?: number
-  readonly limit?: Pairs
+  readonly serverLimit?: Pairs
   readonly resume?: string
 }
 
@@ -30,12 +30,14 @@ type Use = (world: WorldDefinition, options: HostOptions) => Promise<void>
 
 /** What holds for a new run and a resumed one alike. */
 function settingsOf(flags: HostFlags): HostOptions {
-  const { speed, deadline, paused, players, ticks, limit = [] } = flags
+  const { speed, deadline, paused, players, ticks, serverLimit = [] } = flags
   const pace = flags.pace ?? (deadline !== undefined ? 'lockstep' : speed !== undefined ? 'real-time' : undefined)
   if (speed !== undefined && pace !== 'real-time') throw new InputError('--speed is for --pace real-time')
   if (deadline !== undefined && pace !== 'lockstep') throw new InputError('--deadline is for --pace lockstep')
-  const given = Object.fromEntries(limit.map(([key, text]) => [key, Number(text.replaceAll('_', '') || Number.NaN)]))
-  const limits = validateSettings(Limits, given, '--limit')
+  const given = Object.fromEntries(
+    serverLimit.map(([key, text]) => [key, Number(text.replaceAll('_', '') || Number.NaN)]),
+  )
+  const limits = validateSettings(Limits, given, '--server-limit')
   const deadlineMs = deadline === undefined ? undefined : deadline * 1000
   return { pace, ticksPerSecond: speed, deadlineMs, paused, players, ticks, limits }
 }

@@ -3,6 +3,7 @@
 import type { WorldDefinition } from '../../sim/definition.ts'
 import { InputError } from '../../sim/errors.ts'
 import type { ModelFlags } from '../models/settings.ts'
+import { flagName } from './names.ts'
 
 export interface MindFlags extends ModelFlags {
   readonly debug?: boolean
@@ -32,24 +33,20 @@ const KEPT = [
   'maxFallbackRate',
 ] as const
 
-function dashed(flag: string): string {
-  return flag.replace(/[A-Z]/g, letter => `-${letter.toLowerCase()}`)
-}
-
 /** The first flag that is of use only with a model. */
 export function modelFlagIn(flags: MindFlags): string | undefined {
   const given = FLAGS.find(flag => flags[flag] !== undefined && (flag !== 'model' || flags.model !== 'rules'))
-  return given && `--${dashed(given)}`
+  return given && flagName(given)
 }
 
 /** The flags that chose the models and capped them, which a run does not keep. */
 export function modelWords(flags: MindFlags): string[] {
   return KEPT.flatMap(flag => {
     const value = flags[flag]
-    if (value === false) return `--no-${dashed(flag)}`
-    if (value === undefined || value === true) return []
+    if (value === false) return flagName(flag, value)
+    if (value === undefined) return []
     // No flag takes an exponent.
-    return [`--${dashed(flag)}`, value.toLocaleString('en-US', { useGrouping: false, maximumFractionDigits: 20 })]
+    return [flagName(flag), value.toLocaleString('en-US', { useGrouping: false, maximumFractionDigits: 20 })]
   })
 }
 

@@ -1,5 +1,6 @@
 import type { RecordingOptions } from '../../runs/record.ts'
 import { InputError } from '../../sim/errors.ts'
+import { firstGiven, RECORDING_FLAGS } from './names.ts'
 
 export interface RecordFlags {
   readonly record?: string
@@ -10,9 +11,8 @@ export interface RecordFlags {
 }
 
 export function checkRecordFlags(flags: RecordFlags): void {
-  const stray = (['overwrite', 'hashEvery', 'snapshotEvery', 'metricsEvery'] as const).find(flag => flags[flag])
-  if (stray && flags.record === undefined)
-    throw new InputError(`--${stray.replace('Every', '-every')} is for a recording, but there is no --record`)
+  const stray = firstGiven(flags, RECORDING_FLAGS)
+  if (stray && flags.record === undefined) throw new InputError(`${stray} is for a recording, but there is no --record`)
 }
 
 export function recordingOptions({ overwrite, hashEvery, snapshotEvery, metricsEvery }: RecordFlags): RecordingOptions {

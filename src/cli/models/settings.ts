@@ -12,6 +12,7 @@ import type { ModelSettings } from '../../mind/model.ts'
 import { type Variables, withoutSecrets } from '../../mind/providers/secrets.ts'
 import { readText } from '../../node/load/text-file.ts'
 import { InputError, messageOf } from '../../sim/errors.ts'
+import { flagName } from '../flags/names.ts'
 
 export interface ModelFlags {
   readonly model?: string
@@ -22,8 +23,8 @@ export interface ModelFlags {
   readonly maxCalls?: number
   /** From 0 to 1. */
   readonly maxFallbackRate?: number
-  /** A folder, or false for none. True is what `--no-cache` leaves when it is not given. */
-  readonly cache?: string | boolean
+  /** A folder, or false for none. */
+  readonly cache?: string | false
   readonly prompts?: string
 }
 
@@ -78,8 +79,7 @@ function filesFor(flags: ModelFlags, { folder, variables }: Surroundings): Confi
 function flagLayers(flags: ModelFlags, folder: string): Layer[] {
   return Object.entries(FLAG_KEYS).flatMap(([flag, key]) => {
     const value = flags[flag as keyof typeof FLAG_KEYS]
-    const source = `--${value === false ? 'no-' : ''}${key.replaceAll('_', '-')}`
-    return value === undefined || value === true ? [] : settingLayer(source, folder, key, value)
+    return value === undefined ? [] : settingLayer(flagName(flag, value), folder, key, value)
   })
 }
 

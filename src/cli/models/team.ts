@@ -1,50 +1,10 @@
-// What the commands that run a world say of its team.
+// What a world's team needs of a model.
 
-import { setTimeout as sleep } from 'node:timers/promises'
-import { type Deliverable, deliverableOf } from '../../../systems/services/teams/deliverable.ts'
-import { CONCLUSION, type Phase, Standing } from '../../../systems/services/teams/phases.ts'
-import { bylineOf, sectionsOf } from '../../../systems/services/teams/sections.ts'
+import { CONCLUSION } from '../../../systems/services/teams/phases.ts'
 import type { Team } from '../../../systems/services/teams/settings.ts'
-import { printable } from '../../formats/problems.ts'
 import type { Room } from '../../mind/config/room.ts'
 import { hasServices } from '../../node/load/service-flags.ts'
-import type { Server } from '../../serve/serve.ts'
 import { InputError, type WorldDefinition, type WorldView } from '../../sim/index.ts'
-
-interface TeamOutcome {
-  readonly team?: { readonly phase: Phase; readonly reason: string }
-  readonly deliverable?: Deliverable | null
-}
-
-/** Between the ticks of a served team, so that it can be watched and joined. */
-const BREATH_MS = 100
-const ENDS: readonly Phase[] = ['done', 'failed', 'yielded']
-const MORE_TIME = 'Give it more --ticks, or have it deliver by tick N with --set teamDeadline=N'
-
-/** Empty for a world with no team. */
-export function teamOutcome(world: WorldView): TeamOutcome {
-  const { phase, reason } = world.resource(Standing)
-  return reason === '' ? {} : { team: { phase, reason }, deliverable: deliverableOf(world) ?? null }
-}
-
-function indented(text: string, first: string): string[] {
-  return text.split('\n').map((line, at) => (at === 0 ? first : ' '.repeat(first.length)) + printable(line))
-}
-
-export function teamLines({ team, deliverable }: TeamOutcome): string[] {
-  if (!team) return []
-  if (!deliverable) {
-    const why = ENDS.includes(team.phase)
-      ? team.reason
-      : `the run ended with the team in its phase "${team.phase}". ${MORE_TIME}`
-    return ['', `No deliverable: ${printable(why)}`]
-  }
-  const sections = sectionsOf(deliverable).flatMap(({ heading, items }) => [
-    `  ${heading}`,
-    ...items.flatMap(item => indented(item, items.length > 1 ? '  - ' : '    ')),
-  ])
-  return ['', bylineOf(deliverable), ...indented(deliverable.content.title, '  '), '', ...sections]
-}
 
 /** A member's prompt describes whole services, and a deliverable is a long reply. */
 export function roomFor(thoughts: object): Room | undefined {
@@ -69,16 +29,4 @@ export function refuseIdleTeam(world: WorldDefinition, assets: Readonly<Record<s
   throw new InputError(
     'nothing would drive the team, since no model is named and no member has a playbook; add --model PROVIDER:NAME, such as ollama:llama3.2, or give the members playbooks',
   )
-}
-
-/** Ticks that run on demand would never come for a team, which is no caller. This asks for them until it has finished. */
-export async function keepTeamGoing(server: Server, signal: AbortSignal, awaitsPlayers: boolean): Promise<void> {
-  const isOver = (): boolean => ENDS.includes(server.simulation.world.resource(Standing).phase)
-  while (!signal.aborted && !server.status.ended && !isOver()) {
-    const { paused, pace, tick } = server.status
-    if (!paused && pace === 'on-demand' && !(awaitsPlayers && tick === 0))
-      // The run may end, or fail, meanwhile, which the server reports by itself.
-      await server.operate({ command: 'step', ticks: 1 }).catch(() => {})
-    await sleep(BREATH_MS)
-  }
 }

@@ -12,12 +12,12 @@ import type { WorldDefinition } from '../../sim/index.ts'
 import { type MindFlags, modelWords } from '../flags/model.ts'
 import { type OutFlags, withOutFiles } from '../flags/out.ts'
 import type { Minds } from '../models/minds.ts'
-import { teamLines, teamOutcome } from '../models/team.ts'
 import { note, print, printJson, table } from '../output.ts'
 import { modelUse, usageLines } from '../text/model-use.ts'
 import { count, duration, metricText } from '../text/numbers.ts'
 import { scorecardLines } from '../text/scorecard.ts'
 import { msPerTickBySystem, systemsTable } from '../text/system-times.ts'
+import { teamLines, teamOutcome } from '../text/team.ts'
 import { withInterruption } from './interruption.ts'
 import { withProgress } from './progress.ts'
 
@@ -71,7 +71,7 @@ function haltLines(
 ): string[] {
   const fellBack = /^\d+ of \d+ decisions fell back/.test(message)
   const mayBeStale = fellBack && cached > 0
-  const see = location === undefined ? '--debug' : `tickworld inspect ${shellWord(location)} --calls --status failed`
+  const see = location === undefined ? '--debug' : `tickworld inspect ${shellWord(location)} calls --status failed`
   const onward =
     location === undefined
       ? 'With --record, such a run can be resumed'

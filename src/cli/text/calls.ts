@@ -1,4 +1,4 @@
-// One question to a model, for `--debug` and `inspect --calls`.
+// One question to a model, for `--debug` and `inspect RUN calls`.
 
 import { memoryLine } from '../../mind/prompt.ts'
 import type { CallRow } from '../../runs/calls.ts'

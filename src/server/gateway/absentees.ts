@@ -24,6 +24,11 @@ export class Absentees {
     }, lingerMs).unref()
   }
 
+  /** Those who still wait. */
+  get names(): string[] {
+    return [...this.#handles.keys()].filter(name => this.#find(name))
+  }
+
   /** Gives back the actor of the claimant's name, if it waits. A name gives no rights, as in any taking over. */
   claim(claimant: Claimant): Actor | undefined {
     const actor = this.#find(claimant.name)

@@ -86,5 +86,7 @@ export async function serveOverStdio(caller: Caller, { input, output }: Pipes, s
   session.listener = undefined
   // The SDK gives up by itself only on a message that is too long, or on a client that no longer reads.
   if (!input.readableEnded && !signal?.aborted && output.writable)
-    throw new Error(`a message was over the limit of ${gateway.limits.messageBytes} bytes; see --limit messageBytes`)
+    throw new Error(
+      `a message was over the limit of ${gateway.limits.messageBytes} bytes; see --server-limit messageBytes`,
+    )
 }

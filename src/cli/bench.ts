@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto'
-import { mkdirSync, writeFileSync } from 'node:fs'
 import { availableParallelism, cpus } from 'node:os'
-import { dirname } from 'node:path'
 import { encode } from '@msgpack/msgpack'
 import { valuesIn } from '../batch/plan/values.ts'
+import { plural } from '../formats/words.ts'
 import { refuseOverwritingInput } from '../node/load/text-file.ts'
 import {
   checkNamedOnce,
@@ -19,12 +18,13 @@ import { warn } from '../node/terminal.ts'
 import { workerThreads } from '../node/threads.ts'
 import { usualTicks } from '../runner/run.ts'
 import { acceptAssets } from '../sim/assets.ts'
-import { InputError, messageOf } from '../sim/errors.ts'
+import { InputError } from '../sim/errors.ts'
 import { changesFrom, type Gate, readBaseline, type Workload } from './bench/gate.ts'
 import { measure, type Plan, type Subject } from './bench/measure.ts'
 import { type BenchResult, describeResults } from './bench/report.ts'
 import { print, printJson } from './output.ts'
 import { withProgress } from './running/progress.ts'
+import { saveFile } from './save.ts'
 
 interface BenchFlags extends WorldFlags {
   readonly skip: number
@@ -38,17 +38,16 @@ interface BenchFlags extends WorldFlags {
 }
 
 const DEFAULT_MAX_REGRESSION = 10
-
-function textsIn(values: string): string[] {
-  return valuesIn(values, String).map(String)
-}
+/** Each is a column of the report. */
+const MOST_CASES = 1000
 
 function combinations(vary: Pairs): Pairs[] {
   checkNamedOnce('--vary', vary)
-  return vary.reduce<Pairs[]>(
-    (sofar, [key, values]) => sofar.flatMap(pairs => textsIn(values).map((value): Pairs => [...pairs, [key, value]])),
-    [[]],
-  )
+  const choices = vary.map(([key, text]) => valuesIn(text, String).map(value => [key, String(value)] as const))
+  const cases = choices.reduce((product, { length }) => product * length, 1)
+  if (cases > MOST_CASES)
+    throw new InputError(`--vary makes ${plural(cases, 'combination')}; expected at most ${MOST_CASES}`)
+  return choices.reduce<Pairs[]>((sofar, pairs) => sofar.flatMap(chosen => pairs.map(pair => [...chosen, pair])), [[]])
 }
 
 /** One world, with each combination of parameters. */
@@ -76,15 +75,6 @@ function workloadOf({ world, options: { seed, params, assets } }: Subject, { tic
     assets: Object.fromEntries(Object.keys(assets).map(name => [name, digest(name)])),
     ticks,
     skip,
-  }
-}
-
-function save(file: string, output: object): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true })
-    writeFileSync(file, `${JSON.stringify(output, null, 2)}\n`)
-  } catch (error) {
-    throw new InputError(`cannot write ${file}: ${messageOf(error)}`)
   }
 }
 
@@ -130,6 +120,6 @@ export async function runBench(name: string, flags: BenchFlags): Promise<void> {
   else print([...describeResults(results, name, reference), ...(gated ? ['', verdict] : [])])
   if (!ok) process.exitCode = 1
   if (flags.save === undefined) return
-  if (ok) save(flags.save, output)
+  if (ok) saveFile(flags.save, `${JSON.stringify(output, null, 2)}\n`, { overwrite: true })
   else warn(`${flags.save} was not written, since the gate failed`)
 }

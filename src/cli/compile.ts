@@ -13,10 +13,11 @@ import { findWorld } from '../node/load/world-source.ts'
 import { warn } from '../node/terminal.ts'
 import { InputError } from '../sim/errors.ts'
 import { Compilation, type Verdict } from './authoring/compilation.ts'
-import { checkOutput, type DraftFlags, draftingAsker, saveText } from './authoring/drafting.ts'
+import { checkOutput, type DraftFlags, draftingAsker } from './authoring/drafting.ts'
 import { commentOf, documentFrom } from './authoring/editing.ts'
 import { trial } from './authoring/trial.ts'
 import { note, print, printJson } from './output.ts'
+import { saveFile } from './save.ts'
 import { modelUse, usageLines } from './text/model-use.ts'
 
 /** The file in our own format, with whatever comments it has. */
@@ -72,7 +73,7 @@ export async function runCompile(given: string, flags: DraftFlags): Promise<void
   const { verdicts, halt } = compilation
   const left = verdicts.filter(({ compiled }) => !compiled).length
   if (halt !== undefined && left === sentences && asker?.usage.replies === 0) throw new Error(halt)
-  saveText(output, compilation.text, flags)
+  saveFile(output, compilation.text, flags)
 
   if (left > 0) process.exitCode = 1
   const models = asker && modelUse(asker)

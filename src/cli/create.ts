@@ -3,25 +3,26 @@ import * as z from 'zod'
 import { catalogue } from '../../systems/services/catalogue.ts'
 import type { Pack } from '../../systems/services/kit/pack.ts'
 import type { Preset } from '../../systems/services/kit/reality.ts'
-import { plural, shellWord } from '../formats/words.ts'
+import { shellWord } from '../formats/words.ts'
 import { readWorldFile } from '../formats/world-file/read.ts'
 import type { Asker } from '../mind/ask.ts'
 import { draft } from '../mind/draft.ts'
 import { InputError } from '../sim/errors.ts'
 import type { WorldDefinition } from '../sim/index.ts'
-import { kindLines, manual, operationLines, unfenced } from './authoring/briefs.ts'
+import { kindLines, manual, operationLines } from './authoring/briefs.ts'
 import {
+  checkDescription,
   checkOutput,
   type DraftFlags,
   draftingAsker,
+  draftYaml,
   freePath,
-  saveFailedDraft,
-  saveText,
 } from './authoring/drafting.ts'
 import { commentOf, setIn, textOf } from './authoring/editing.ts'
 import { trial } from './authoring/trial.ts'
-import { note, print, printJson } from './output.ts'
-import { modelUse, usageLines } from './text/model-use.ts'
+import { print, printJson } from './output.ts'
+import { saveFile } from './save.ts'
+import { usageLines } from './text/model-use.ts'
 
 interface Flags extends DraftFlags {
   readonly reality?: Preset
@@ -29,7 +30,7 @@ interface Flags extends DraftFlags {
 
 const TASK = 'create'
 const DRAFT = 'draft.yaml'
-const LONGEST_DESCRIPTION = 8000
+
 const WITH_SERVICES = ['', 'Keys', 'People', 'Steps', 'Cases', 'Events', 'Roles', 'Policies', 'Goals']
 const WITHOUT_SERVICES = ['', 'Keys', 'Parameters', 'Space', 'Values', 'Actors', 'Actions', 'Events', 'Expressions']
 
@@ -88,40 +89,27 @@ function finished(yaml: string, description: string, { reality }: Flags): string
 /** `tickworld create`. */
 export async function runCreate(given: string, flags: Flags): Promise<void> {
   const description = given.trim()
-  if (description === '' || description.length > LONGEST_DESCRIPTION)
-    throw new InputError(`the description has ${plural(description.length, 'character')}; expected 1 to 8,000`)
+  checkDescription(description)
   if (flags.out !== undefined) checkOutput(flags.out, flags)
   else if (flags.overwrite)
     throw new InputError('--overwrite replaces the file that --out names, but there is no --out')
   const asker = await draftingAsker(TASK, flags)
-  const drafted = await draft(asker, {
-    task: TASK,
-    tries: flags.tries,
-    prompt: promptFor(description, await choosePacks(asker, description, flags)),
-    reply: z.strictObject({ yaml: z.string() }),
-    async accept({ yaml }): Promise<{ text: string; name: string }> {
-      const text = finished(unfenced(yaml), description, flags)
-      // As the model wrote it, so that a complaint has its lines.
-      const { world } = await trial(unfenced(yaml), { name: DRAFT, vet })
-      if (flags.reality) await trial(text, { name: DRAFT })
-      return { text, name: world.name }
-    },
-    onProblem: (problem, tries) => note(`Try ${tries} was refused: ${problem}`),
-  })
-
-  const { tries } = drafted
-  const models = modelUse(asker)
-  if (!drafted.ok) {
-    const kept = drafted.reply && saveFailedDraft(flags.out ?? 'world.yaml', unfenced(drafted.reply.yaml))
-    if (flags.json) printJson({ ok: false, draft: kept ?? null, problem: drafted.problem, tries, models })
-    const why = drafted.halted || !kept ? drafted.problem : `no draft passed in ${plural(tries, 'try')}`
-    throw new Error(
-      `${why}${kept ? `. The last draft is in ${kept}; "tickworld check ${shellWord(kept)}" shows its fault` : ''}`,
-    )
+  const prompt = promptFor(description, await choosePacks(asker, description, flags))
+  const accept = async (yaml: string): Promise<{ text: string; name: string }> => {
+    const text = finished(yaml, description, flags)
+    // As the model wrote it, so that a complaint has its lines.
+    const { world } = await trial(yaml, { name: DRAFT, vet })
+    if (flags.reality) await trial(text, { name: DRAFT })
+    return { text, name: world.name }
   }
-  const { text, name } = drafted.result
+  const commission = { task: TASK, prompt, file: flags.out ?? 'world.yaml', accept }
+  const {
+    result: { text, name },
+    tries,
+    models,
+  } = await draftYaml(asker, commission, flags)
   const file = flags.out ?? freePath(`${name.slice(0, 100)}.yaml`)
-  saveText(file, text, flags)
+  saveFile(file, text, flags)
   if (flags.json) return printJson({ ok: true, file, world: name, tries, models })
   print([
     `Wrote ${file}, which loads, sets up and steps`,

@@ -1,9 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { basename, dirname, extname, isAbsolute, join, relative, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { shellWord } from '../formats/words.ts'
 import { installedFile } from '../installation.ts'
-import { InputError, messageOf } from '../sim/errors.ts'
+import { InputError } from '../sim/errors.ts'
 import { print, printJson, table } from './output.ts'
+import { saveFile } from './save.ts'
 
 /** Shipped as TypeScript, for `init` to copy. */
 export const STARTER_WORLD = installedFile('src/cli/starter/world.ts')
@@ -62,19 +64,13 @@ export function runInit(path: string, flags: { json?: boolean; template?: Templa
   const companions = (template.companions ?? []).map(name => join(dirname(file), name))
   const taken = [file, ...companions].find(path => existsSync(path))
   if (taken) throw new InputError(`${taken} already exists, and is left as it is; name another folder or file`)
-  try {
-    mkdirSync(dirname(file), { recursive: true })
-    writeFileSync(file, source, { flag: 'wx' })
-    for (const path of companions)
-      writeFileSync(path, readFileSync(join(dirname(template.source), basename(path))), { flag: 'wx' })
-  } catch (error) {
-    throw new InputError(`cannot write ${file}: ${messageOf(error)}`)
-  }
+  saveFile(file, source)
+  for (const path of companions) saveFile(path, readFileSync(join(dirname(template.source), basename(path))))
   if (flags.json) {
     printJson({ world: name, file, ...(companions.length > 0 && { companions }) })
     return
   }
-  const typed = /^[\w./\\:-]+$/.test(file) ? file : JSON.stringify(file)
+  const typed = shellWord(file)
   print([
     `Wrote ${[file, ...companions].join(', ')}. Next:`,
     ...table([

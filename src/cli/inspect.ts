@@ -4,15 +4,15 @@ import { CALL_STATUSES, type CallRow } from '../runs/calls.ts'
 import { toJson } from '../runs/divergence.ts'
 import { keysOf } from '../runs/event-filter.ts'
 import { causesOf, effectsOf, ledger } from '../runs/ledger.ts'
-import { type RunState, stateAt } from '../runs/state.ts'
+import type { RunState } from '../runs/state.ts'
 import { firstRow, type RunStore, type TickRange } from '../runs/store.ts'
-import type { WorldDefinition } from '../sim/definition.ts'
 import { InputError } from '../sim/errors.ts'
 import type { EventId } from '../sim/events.ts'
 import { unknownName } from '../sim/validation.ts'
 import { tickAt } from './flags/at.ts'
 import { note, printAsRead } from './output.ts'
-import { type RecordedWorldFlags, recordedWorld, warnOfChanges, withStore } from './running/recorded-world.ts'
+import { recordedState } from './running/recorded-state.ts'
+import { type RecordedWorldFlags, withStore } from './running/recorded-world.ts'
 import { callLines } from './text/calls.ts'
 import { eventLine } from './text/events.ts'
 import { metricText } from './text/numbers.ts'
@@ -120,17 +120,6 @@ async function* stateLines({ entities, ...rest }: RunState): AsyncIterable<strin
   yield* jsonList('"entities": [', entities, ']}')
 }
 
-async function printState(store: RunStore, tick: number, flags: Flags): Promise<void> {
-  const world = async (snapshotTick: number): Promise<WorldDefinition> => {
-    note(`Tick ${tick} has no snapshot, so the world is run from that at tick ${snapshotTick}`)
-    const recorded = await recordedWorld(store, flags)
-    warnOfChanges(recorded)
-    return recorded.world
-  }
-  const { components, entities } = flags
-  await printAsRead(stateLines(await stateAt(store, tick, { world, components, entities })))
-}
-
 async function printRows<Row>(
   key: string,
   rows: AsyncIterable<Row> | Iterable<Row>,
@@ -166,7 +155,7 @@ async function* callsOf(store: RunStore, { from, to, type, actor, status }: Flag
 
 async function printView(store: RunStore, view: View, flags: Flags): Promise<void> {
   const { at, why, effects, from, to, type, actor, action, status } = flags
-  if (at !== undefined) return printState(store, await tickAt(store, at), flags)
+  if (at !== undefined) return printAsRead(stateLines(await recordedState(store, await tickAt(store, at), flags)))
   if (why) return causesOf(store, why).then(chain => printRows('events', chain, eventLine, flags))
   if (effects) return printRows('events', effectsOf(store, effects, to), eventLine, flags)
   if (view === 'calls') return printRows('calls', callsOf(store, flags), callLines, flags)

@@ -51,8 +51,9 @@ const MODEL_FLAGS = [
 ] as const
 const USERS_FAULTS = ['bad-request', 'unauthorized', 'forbidden', 'refused', 'too-large']
 
-function printReport(report: Report): void {
-  if (report.type === 'error') note(`error: ${report.message}`)
+function printReport(report: Report, { json }: Flags): void {
+  if (json) printJson(report)
+  else if (report.type === 'error') note(`error: ${report.message}`)
   else print([...linesOf(report), ...(report.type === 'observation' ? windowLines(report.observation) : [])])
 }
 
@@ -112,7 +113,7 @@ async function visit(client: Client, flags: Flags, interrupted: AbortSignal, mod
   const over = new AbortController()
   const stopped = once(over.signal, 'abort')
   const quit = (): void => over.abort('you have left')
-  const report = flags.json ? printJson : printReport
+  const report = (told: Report): void => printReport(told, flags)
   let failure: unknown
   interrupted.addEventListener('abort', quit)
   // Nobody reads any more.

@@ -3,10 +3,11 @@ import type { LoadedMap, MapFormat } from '../formats/maps/loaded-map.ts'
 import { quote } from '../formats/problems.ts'
 import { plural } from '../formats/words.ts'
 import { loadMapFile } from '../node/load/map-files.ts'
-import { asText } from '../node/terminal.ts'
+import { warn } from '../node/terminal.ts'
 import type { MapPlace } from '../sim/space/map.ts'
 import { drawMap, PLACE_LETTERS } from './map/picture.ts'
 import { CUT_OFF, countInPlace, findReach, REACHED, type Reach } from './map/reach.ts'
+import { print, printJson } from './output.ts'
 
 const FORMAT_NAMES: Record<MapFormat, string> = {
   ascii: 'ASCII',
@@ -27,11 +28,22 @@ export function runMap(file: string, options: { blocked?: string; json?: boolean
   const warnings = [...map.warnings, ...reachWarnings(map, reach, unreachable)]
 
   const columns = process.stdout.columns || Number(process.env.COLUMNS) || DEFAULT_COLUMNS
-  const lines = options.json
-    ? [JSON.stringify(toJson(map, reach, unreachable, warnings))]
-    : [file, ...summary(map, reach), '', ...drawMap(map, reach, columns), ...lists(map, unreachable)]
-  process.stdout.write(asText(lines))
-  process.stderr.write(asText(listed(warnings, warning => warning).map(line => `warning: ${line}`)))
+  if (options.json)
+    printJson({
+      format: map.format,
+      width: map.width,
+      height: map.height,
+      ...map.tiled,
+      blocked: map.walls.length - reach.open,
+      open: reach.open,
+      reachable: reach.reached,
+      regions: reach.regions,
+      places: map.places.map(place => ({ ...place, reachable: !unreachable.has(place) })),
+      spawns: map.spawns,
+      warnings,
+    })
+  else print([file, ...summary(map, reach), '', ...drawMap(map, reach, columns), ...lists(map, unreachable)])
+  for (const warning of listed(warnings, String)) warn(warning)
 }
 
 function reachWarnings(map: LoadedMap, reach: Reach, unreachable: ReadonlySet<MapPlace>): string[] {
@@ -43,22 +55,6 @@ function reachWarnings(map: LoadedMap, reach: Reach, unreachable: ReadonlySet<Ma
     .filter(({ x, y }) => map.walls[y * map.width + x] !== 0)
     .map(({ name, x, y }) => `the spawn point ${quote(name)} at ${x},${y} is in a wall`)
   return [...places, ...spawns]
-}
-
-function toJson(map: LoadedMap, reach: Reach, unreachable: ReadonlySet<MapPlace>, warnings: string[]): object {
-  return {
-    format: map.format,
-    width: map.width,
-    height: map.height,
-    ...map.tiled,
-    blocked: map.walls.length - reach.open,
-    open: reach.open,
-    reachable: reach.reached,
-    regions: reach.regions,
-    places: map.places.map(place => ({ ...place, reachable: !unreachable.has(place) })),
-    spawns: map.spawns,
-    warnings,
-  }
 }
 
 function summary({ format, width, height, walls, tiled }: LoadedMap, reach: Reach): string[] {

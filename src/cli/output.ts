@@ -48,3 +48,8 @@ export function table(rows: readonly (readonly string[])[], align = ''): string[
     align[column] === 'r' ? cell.padStart(widths[column]) : cell.padEnd(widths[column])
   return rows.map(row => `  ${row.map(pad).join('  ')}`.trimEnd())
 }
+
+/** A table under a title, after an empty line. With no rows there is nothing. */
+export function section(title: string, rows: readonly (readonly string[])[], align?: string): string[] {
+  return rows.length > 0 ? ['', title, ...table(rows, align)] : []
+}

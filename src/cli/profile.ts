@@ -4,9 +4,9 @@ import { Document, isScalar, visit } from 'yaml'
 import type { Profile } from '../../systems/services/profiles/schema.ts'
 import { isProfileFile, readProfile } from '../node/load/profiles.ts'
 import { InputError } from '../sim/errors.ts'
-import { saveText } from './authoring/drafting.ts'
 import { commentOf, textOf } from './authoring/editing.ts'
 import { outputFor, type ProfileFlags, reportSaved } from './profile/output.ts'
+import { saveFile } from './save.ts'
 
 const MOST_NOTES_SHOWN = 20
 const SHORT_COLLECTION = 80
@@ -35,7 +35,7 @@ function saveInferred(path: string, flags: ProfileFlags): void {
   const file = outputFor(profile.service, flags)
   // Each unsupported operation gives its reason where it stands.
   const others = notes.filter(note => !note.includes(': unsupported: ')).map(note => `- ${note}`)
-  saveText(file, yamlOf(profile, commentOf(`Made from ${path}.`, ...others)), flags)
+  saveFile(file, yamlOf(profile, commentOf(`Made from ${path}.`, ...others)), flags)
   const rest =
     notes.length > MOST_NOTES_SHOWN ? [`and ${notes.length - MOST_NOTES_SHOWN} more, which are in the file`] : []
   reportSaved(

@@ -1,25 +1,24 @@
 import { basename } from 'node:path'
 import type { Plotting } from '../batch/report/report.ts'
-import { within } from '../formats/problems.ts'
 import { plural } from '../formats/words.ts'
 import { refuseOverwritingInput } from '../node/load/text-file.ts'
 import { postgresUrl } from '../node/stores/postgres-url.ts'
 import { looksLikeRun } from '../node/stores/sqlite-header.ts'
 import { checkPageName, usualPage, writePage } from '../reports/page-file.ts'
 import { reportOf } from '../reports/report.ts'
-import { clockOf, readMoment } from '../reports/run-clock.ts'
+import { clockOf } from '../reports/run-clock.ts'
 import { MEMORY_COLUMNS, memoryRows } from '../reports/townsfolk.ts'
 import { TRANSCRIPT_COLUMNS, transcriptOf, transcriptRow } from '../reports/transcript.ts'
 import { TableFile } from '../results/table-file.ts'
 import { formatOf } from '../results/table-writer.ts'
-import { stateAt } from '../runs/state.ts'
 import type { RunStore } from '../runs/store.ts'
-import type { WorldDefinition } from '../sim/definition.ts'
 import { InputError } from '../sim/errors.ts'
+import { tickAt } from './flags/at.ts'
 import { refuseClashes } from './flags/clashes.ts'
 import type { Written } from './flags/out.ts'
-import { note, print, printJson } from './output.ts'
-import { type RecordedWorldFlags, recordedWorld, warnOfChanges, withStore } from './running/recorded-world.ts'
+import { print, printJson } from './output.ts'
+import { recordedState } from './running/recorded-state.ts'
+import { type RecordedWorldFlags, withStore } from './running/recorded-world.ts'
 import { scorecardLines } from './text/scorecard.ts'
 
 interface Flags extends RecordedWorldFlags, Plotting {
@@ -59,15 +58,8 @@ async function* transcriptRows(store: RunStore): AsyncIterable<unknown[]> {
 }
 
 async function memoriesAt(store: RunStore, flags: Flags): Promise<unknown[][]> {
-  const [{ tick: last }, clock] = [await store.info(), await clockOf(store)]
-  const tick = within('--at', () => readMoment(flags.at ?? 'end', clock, last))
-  const world = async (snapshotTick: number): Promise<WorldDefinition> => {
-    note(`Tick ${tick} has no snapshot, so the world is run from that at tick ${snapshotTick}`)
-    const recorded = await recordedWorld(store, flags)
-    warnOfChanges(recorded)
-    return recorded.world
-  }
-  const rows = memoryRows(await stateAt(store, tick, { world }))
+  const tick = await tickAt(store, flags.at ?? 'end')
+  const rows = memoryRows(await recordedState(store, tick, flags))
   if (rows.length > 0) return rows
   throw new InputError(`nobody in ${store.location} has a memory at tick ${tick}`)
 }

@@ -25,6 +25,7 @@ import type {
   TurnResult,
   Welcome,
 } from './protocol.ts'
+import { LONGEST_TIMER_MS } from './timers.ts'
 
 export interface ConnectOptions {
   /** One that the server printed, or that its operator gave out. */
@@ -76,8 +77,6 @@ interface Results {
   whisper: { readonly id: EventId }
 }
 type ResultOf<Name> = Name extends keyof Results ? Results[Name] : Status
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 /** One session with a server: any number of agents, a spectator, or the operator. */
 export class Client<Actions extends AnyAction = AnyAction> extends Emitter<ClientEvents> {

@@ -8,6 +8,7 @@ import type { Outcome } from '../sim/law/outcome.ts'
 import type { Agent } from './agent.ts'
 import { ClientError, hasCode } from './error.ts'
 import type { Request, Status, TurnResult } from './protocol.ts'
+import { LONGEST_TIMER_MS } from './timers.ts'
 
 /** How long to hold off when the server says that requests come too fast. */
 const THROTTLED_MS = 250
@@ -167,7 +168,7 @@ class Player implements Host {
         this.#signal.removeEventListener('abort', wake)
         resolve()
       }
-      const timer = setTimeout(wake, ms)
+      const timer = setTimeout(wake, Math.min(ms, LONGEST_TIMER_MS))
       const stopHearing = this.#table.onTick(() => enough?.() && wake())
       this.#signal.addEventListener('abort', wake)
     })

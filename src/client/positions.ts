@@ -1,6 +1,7 @@
 import type { Frame, Region } from './protocol.ts'
 
-const STEPS = 65_535
+/** A frame's coordinates, across its region. */
+export const STEPS = 65_535
 
 /** Where everything in a region stands. Entity `ids[i]` is at `x[i]`, `y[i]`, in cells. */
 export interface Positions {

@@ -1,8 +1,11 @@
 import * as z from 'zod'
 import { GatewayError } from '../client/protocol.ts'
+import { LONGEST_TIMER_MS } from '../client/timers.ts'
 
 const MEBIBYTE = 1024 * 1024
 const count = (usual: number): z.ZodDefault<z.ZodInt> => z.int().min(1).default(usual)
+const milliseconds = (usual: number, least = 1): z.ZodDefault<z.ZodInt> =>
+  z.int().min(least).max(LONGEST_TIMER_MS).default(usual)
 
 export const Limits = z.strictObject({
   /** One message or request body. */
@@ -23,11 +26,11 @@ export const Limits = z.strictObject({
   /** Replies that each session keeps for requests that are sent again. */
   replyBytes: count(MEBIBYTE),
   /** Between pings. A connection that answers none in that time is dropped. */
-  heartbeatMs: count(15_000),
-  /** For a new connection to say hello. */
-  helloMs: count(10_000),
+  heartbeatMs: milliseconds(15_000),
+  /** For a new connection to say hello, and for a request's body to arrive. */
+  helloMs: milliseconds(10_000),
   /** How long a dropped connection's agents wait for it. */
-  lingerMs: z.int().min(0).default(60_000),
+  lingerMs: milliseconds(60_000, 0),
   /** The most ticks that an answer waits for an action to end. */
   waitTicks: count(10_000),
 })

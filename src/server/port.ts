@@ -5,23 +5,29 @@ import { createServer, type Server as HttpServer, type IncomingMessage, type Req
 import type { AddressInfo, Socket } from 'node:net'
 import * as z from 'zod'
 import { InputError } from '../sim/errors.ts'
+import { Token } from './gateway/credentials.ts'
 import type { Limits } from './limits.ts'
 import { type Allowed, objectionTo } from './origins.ts'
 import { PlainUnlessWebSocket, type SocketEndpoint } from './socket/upgrade.ts'
 
-export const Network = z.object({
-  host: z.string().min(1).default('127.0.0.1'),
-  /** 0 picks a free one. */
-  port: z.int().min(0).max(65_535).default(0),
-  allowHosts: z.array(z.string().toLowerCase()).readonly().default([]),
-  allowOrigins: z
-    .array(z.url({ protocol: /^https?$/ }).transform(url => new URL(url).origin))
-    .readonly()
-    .default([]),
-  /** In place of random ones. */
-  token: z.string().optional(),
-  operatorToken: z.string().optional(),
-})
+export const Network = z
+  .object({
+    host: z.string().min(1).default('127.0.0.1'),
+    /** 0 picks a free one. */
+    port: z.int().min(0).max(65_535).default(0),
+    allowHosts: z.array(z.string().toLowerCase()).readonly().default([]),
+    allowOrigins: z
+      .array(z.url({ protocol: /^https?$/ }).transform(url => new URL(url).origin))
+      .readonly()
+      .default([]),
+    /** In place of random ones. */
+    token: Token.optional(),
+    operatorToken: Token.optional(),
+  })
+  .refine(
+    ({ token, operatorToken }) => token === undefined || token !== operatorToken,
+    'the agents and the operator need different tokens',
+  )
 
 interface Service {
   readonly requests: RequestListener

@@ -46,6 +46,8 @@ describe('a recorded run', () => {
     expect(await json('replay runs/a.run')).toMatchObject({ code: 0, ticks: 40, hash: first.hash, verified: true })
     write('again.jsonl', (await tickworld('inspect runs/a.run inputs --jsonl')).stdout)
     expect((await json('run bank.ts --inputs again.jsonl')).hash).toBe(first.hash)
+    expect(Object.keys((await json('inspect runs/a.run inputs')).inputs[0])).toEqual(['tick', 'input'])
+    expect(Object.keys((await json('inspect runs/a.run metrics')).metrics[0])).toEqual(['tick', 'metrics'])
   })
 
   test('is forked with a changed policy, parameter or input, and compared with the fork', async () => {

@@ -1,5 +1,6 @@
 import { encode } from '@msgpack/msgpack'
 import fc from 'fast-check'
+import { memoryStore } from 'tickworld/runs'
 import { expect, test } from 'vitest'
 import { dial, eventually, greet, joined } from './wire.ts'
 import { served } from './yard.ts'
@@ -174,4 +175,17 @@ test('a connection that answers no ping is dropped', async () => {
 
 test('a misspelt option of the server is refused, since it might have been a limit or a token', async () => {
   await expect(served({ operatortoken: 'x' } as never)).rejects.toThrow('did you mean "operatorToken"')
+})
+
+test.each(['lingerMs', 'helloMs', 'heartbeatMs'])('a %s that no timer can wait for is refused', async name => {
+  await expect(served({ limits: { [name]: 2 ** 31 } })).rejects.toThrow(`${name}: Too big`)
+})
+
+test.each([
+  [{ token: 'short' }, '16 to 200'],
+  [{ token: 'x'.repeat(16), operatorToken: 'x'.repeat(16) }, 'different tokens'],
+])('the tokens %j are refused before a run is recorded', async (tokens, message) => {
+  const store = memoryStore()
+  await expect(served({ ...tokens, record: { store } })).rejects.toThrow(message)
+  await expect(store.info()).rejects.toThrow()
 })

@@ -148,3 +148,13 @@ describe('in real time', () => {
     expect((await wire.act('add')).result).toBe(1)
   })
 })
+
+test('a reset is not the end of what is served, and starts nothing once the server is closed', async () => {
+  const ends: unknown[] = []
+  const server = await served({ ticks: 2, onEnd: () => ends.push(server.status.tick) })
+  await server.operate({ command: 'reset' })
+  await server.operate({ command: 'step', ticks: 2 })
+  await server.close()
+  expect(ends).toEqual([2])
+  await expect(server.operate({ command: 'reset' })).rejects.toThrow('the server has shut down')
+})

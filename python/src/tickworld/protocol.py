@@ -51,6 +51,7 @@ class Outcome(TypedDict):
     step: NotRequired[str]
     rule: NotRequired[str]
     reason: NotRequired[str]
+    details: NotRequired[Json]
     ending: NotRequired[Json]
 
 

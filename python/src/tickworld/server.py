@@ -21,7 +21,9 @@ KEPT_ERROR_LINES = 40
 
 
 def _setting(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, default=lambda number: number.tolist())
+    if isinstance(value, str | os.PathLike):
+        return str(os.fspath(value))
+    return json.dumps(value, default=lambda number: number.tolist())
 
 
 def _stop(keeper: subprocess.Popen[str], owner: int) -> None:

@@ -1,13 +1,21 @@
 // What the commands share that have a model write a file.
 
-import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
-import { dirname, extname } from 'node:path'
+import { existsSync, statSync } from 'node:fs'
+import { extname } from 'node:path'
+import * as z from 'zod'
+import { plural } from '../../formats/words.ts'
 import { type Asker, asker } from '../../mind/ask.ts'
 import { widened } from '../../mind/config/room.ts'
+import { draft } from '../../mind/draft.ts'
 import { refuseOverwritingInput } from '../../node/load/text-file.ts'
 import { warn } from '../../node/terminal.ts'
-import { InputError, messageOf } from '../../sim/errors.ts'
+import { InputError } from '../../sim/errors.ts'
 import { type ModelFlags, openModels, readConfiguration } from '../models/settings.ts'
+import { note, printJson } from '../output.ts'
+import { saveFile } from '../save.ts'
+import { type ModelUse, modelUse } from '../text/model-use.ts'
+import { count } from '../text/numbers.ts'
+import { unfenced } from './briefs.ts'
 
 export interface DraftFlags extends ModelFlags {
   readonly out?: string
@@ -16,6 +24,7 @@ export interface DraftFlags extends ModelFlags {
   readonly json?: boolean
 }
 
+const LONGEST_DESCRIPTION = 8000
 /** A file is far longer than a thought. */
 const ROOM = { prompt: 24_576, reply: 8192, seconds: 600 }
 
@@ -48,18 +57,44 @@ export function freePath(path: string): string {
   return free
 }
 
-export function saveText(path: string, text: string, { overwrite }: Pick<DraftFlags, 'overwrite'> = {}): void {
-  try {
-    mkdirSync(dirname(path), { recursive: true })
-    writeFileSync(path, text, { flag: overwrite ? 'w' : 'wx' })
-  } catch (error) {
-    throw new InputError(`cannot write ${path}: ${messageOf(error).replace(/^\w+: |, \w+( '.*')?$/g, '')}`)
-  }
+export function checkDescription(description: string): void {
+  if (description.length === 0 || description.length > LONGEST_DESCRIPTION)
+    throw new InputError(
+      `the description has ${plural(description.length, 'character')}; expected 1 to ${count(LONGEST_DESCRIPTION)}`,
+    )
 }
 
-/** Keeps a draft that never passed beside where it would have gone, and gives its path. */
-export function saveFailedDraft(path: string, text: string): string {
-  const kept = freePath(path.replace(/\.ya?ml$/i, '.draft$&'))
-  saveText(kept, text)
-  return kept
+interface YamlCommission<Result> {
+  readonly task: string
+  readonly prompt: string
+  /** Where the file is to go. A draft that never passed is kept beside it. */
+  readonly file: string
+  /** Throws what is wrong with a draft. */
+  accept(yaml: string): Promise<Result>
+}
+
+/** Asks for a YAML file until one is accepted. If none is, it fails the command. */
+export async function draftYaml<Result>(
+  asker: Asker,
+  { task, prompt, file, accept }: YamlCommission<Result>,
+  flags: DraftFlags,
+): Promise<{ result: Result; tries: number; models: ModelUse }> {
+  const drafted = await draft(asker, {
+    task,
+    prompt,
+    tries: flags.tries,
+    reply: z.strictObject({ yaml: z.string() }),
+    accept: ({ yaml }) => accept(unfenced(yaml)),
+    onProblem: (problem, tries) => note(`Try ${tries} was refused: ${problem}`),
+  })
+  const { tries } = drafted
+  const models = modelUse(asker)
+  if (drafted.ok) return { result: drafted.result, tries, models }
+
+  const { reply, problem, halted } = drafted
+  const kept = reply && freePath(file.replace(/\.ya?ml$/i, '.draft$&'))
+  if (kept) saveFile(kept, unfenced(reply.yaml))
+  if (flags.json) printJson({ ok: false, draft: kept ?? null, problem, tries, models })
+  const why = halted ? problem : `no draft passed in ${plural(tries, 'try')}: ${problem}`
+  throw new Error(kept ? `${why}. The last draft is in ${kept}` : why)
 }

@@ -4,6 +4,7 @@ import { manifest } from '../../installation.ts'
 import { findWorld } from '../../node/load/world-source.ts'
 import { messageOf } from '../../sim/errors.ts'
 import { createSimulation, defineWorld, grid } from '../../sim/index.ts'
+import type { Problem } from '../../testing/problem.ts'
 import { STARTER_WORLD } from '../init.ts'
 import { print, printJson, table } from '../output.ts'
 import type { ModelsReport } from './models.ts'
@@ -68,7 +69,7 @@ const PROBES: readonly Probe[] = [
 /** `tickworld check`, with no world. Each probe needs those before it, so the first failure ends it. */
 export async function checkInstallation(flags: { json?: boolean }, report: ModelsReport): Promise<void> {
   const rows: string[][] = []
-  const problems: { code: string; message: string }[] = []
+  const problems: Problem[] = []
   for (const { code, claim, run } of PROBES) {
     try {
       await run()

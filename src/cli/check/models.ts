@@ -5,26 +5,22 @@ import type { ModelSettings } from '../../mind/model.ts'
 import { type Probed, probeModels } from '../../mind/providers/probe.ts'
 import { checkSettings } from '../../mind/routes.ts'
 import { InputError } from '../../sim/errors.ts'
+import type { Problem } from '../../testing/problem.ts'
 import { halfPlaceholders } from '../models/half-placeholders.ts'
 import type { Thoughts } from '../models/prompts.ts'
 import { type ModelFlags, openModels, readConfiguration, readPrompts } from '../models/settings.ts'
 
-interface Finding {
-  readonly code: string
-  readonly message: string
-}
-
 export interface ModelsReport {
   readonly models: readonly Probed[]
-  readonly problems: readonly Finding[]
-  readonly warnings: readonly Finding[]
+  readonly problems: readonly Problem[]
+  readonly warnings: readonly Problem[]
   /** What holds, a clause each. */
   readonly passed: readonly string[]
 }
 
 /** As a run would judge them, but each prompt by itself, so that one check finds all that are wrong. */
 function misfits(settings: ModelSettings, thoughts: Thoughts): Pick<ModelsReport, 'problems' | 'warnings'> {
-  const problems: Finding[] = []
+  const problems: Problem[] = []
   const strays = (code: string, prompts: ModelSettings['prompts']): string[] => {
     try {
       return checkSettings({ ...settings, prompts }, thoughts)

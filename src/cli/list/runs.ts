@@ -1,12 +1,18 @@
 import { type ListedRun, listRuns } from '../../node/stores/open.ts'
 import { warn } from '../../node/terminal.ts'
 import { statusOf } from '../../reports/run-status.ts'
+import type { RunInfo } from '../../runs/format.ts'
 import { note, print, printJson, table } from '../output.ts'
 import { count } from '../text/numbers.ts'
 
 const HEADINGS = ['run', 'world', 'seed', 'ticks', 'status', 'recorded (UTC)', '']
 
-function summary(run: ListedRun): object {
+type Summary = { readonly run: string } & (
+  | { readonly problem: string }
+  | ({ readonly ticks: number } & Pick<RunInfo, 'world' | 'seed' | 'until' | 'ending' | 'created' | 'parent'>)
+)
+
+function summary(run: ListedRun): Summary {
   if ('problem' in run) return { run: run.location, problem: run.problem }
   const { world, seed, tick, until, ending, created, parent } = run.info
   return { run: run.location, world, seed, ticks: tick, until, ending, created, parent }

@@ -9,7 +9,7 @@ import { isProfileFile, PROFILES_FOLDER, profileFiles, readProfile } from '../..
 import { warn } from '../../node/terminal.ts'
 import { InputError } from '../../sim/errors.ts'
 import { unknownName } from '../../sim/validation.ts'
-import { print, printJson, table } from '../output.ts'
+import { print, printJson, section, table } from '../output.ts'
 import { inputSchema } from '../text/schemas.ts'
 
 const [LONGEST_SUMMARY, LONGEST_CALL] = [80, 72]
@@ -115,7 +115,7 @@ export function printService(called: string, flags: Flags): void {
   }))
   const call = ({ name, input }: (typeof operations)[number]): string =>
     `${shortened(`${name}(${Object.keys(input.properties ?? {}).join(', ')}`, LONGEST_CALL)})`
-  const section = (title: string, rows: string[][]): string[] => (rows.length > 0 ? ['', title, ...table(rows)] : [])
+
   const working = operations.filter(({ backstage, unsupported }) => !backstage && unsupported === null)
   if (flags.json) printJson({ ...headingOf(found), records, operations, notes })
   else

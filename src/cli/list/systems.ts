@@ -3,7 +3,7 @@
 import * as z from 'zod'
 import { SYSTEMS } from '../../formats/world-file/systems.ts'
 import { InputError, unknownName } from '../../sim/index.ts'
-import { print, printJson, table } from '../output.ts'
+import { print, printJson, section, table } from '../output.ts'
 import { fieldRows, inputSchema, type Schema } from '../text/schemas.ts'
 
 interface Listing {
@@ -60,7 +60,7 @@ export function printSystem(name: string, flags: { json?: boolean }): void {
       systems.map(other => other.name),
     )
   const { description, space, options, inFile } = system
-  const rows = fieldRows(options)
+
   const usage = inFile === 'systems' ? `systems: [${name}]` : inFile ? `the key ${inFile}` : 'not available'
   if (flags.json) printJson(system)
   else
@@ -71,6 +71,6 @@ export function printSystem(name: string, flags: { json?: boolean }): void {
         ['in TypeScript', `${name}(), from tickworld/systems`],
         ['in a world file', usage],
       ]),
-      ...(rows.length > 0 ? ['', 'Options', ...table(rows)] : []),
+      ...section('Options', fieldRows(options)),
     ])
 }

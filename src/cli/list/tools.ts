@@ -16,7 +16,7 @@ import {
 import { inspectLaw } from '../../sim/inspect-law.ts'
 import { Catalogue } from '../../sim/law/catalogue.ts'
 import { Roles } from '../../sim/law/roles.ts'
-import { print, printJson, table } from '../output.ts'
+import { print, printJson, section, table } from '../output.ts'
 import { fieldRows, inputSchema, type Schema } from '../text/schemas.ts'
 
 interface Tool {
@@ -96,7 +96,7 @@ function policyRow({ name, effect, to, roles, when }: NonNullable<Tool['policies
 
 function toolLines(tool: Tool): string[] {
   const { name, description, service, access, takesTime, input, roles, policies = [] } = tool
-  const section = (title: string, rows: string[][]): string[] => (rows.length > 0 ? ['', title, ...table(rows)] : [])
+
   const callers = roles?.map(({ name, limits }) => [
     name,
     Object.keys(limits).length > 0 ? `within ${JSON.stringify(limits)}` : '',

@@ -24,13 +24,15 @@ export interface Past {
   readonly keepsInputs: boolean
 }
 
+/** What a recorded run was set up with. */
+export async function optionsOfRun(world: WorldDefinition, store: RunStore): Promise<Options> {
+  const { info, assets } = await (await import('../../runs/playback.ts')).openFor(world, store)
+  return { seed: info.seed, params: info.givenParams, assets }
+}
+
 /** As `mindsFor`, for a run that is resumed or forked. */
 export function mindsForRun(world: WorldDefinition, flags: MindFlags, past: Past): Promise<Minds | undefined> {
-  const options = async (): Promise<Options> => {
-    const { info, assets } = await (await import('../../runs/playback.ts')).openFor(world, past.store)
-    return { seed: info.seed, params: info.givenParams, assets }
-  }
-  return mindsFor(world, options, flags, past)
+  return mindsFor(world, () => optionsOfRun(world, past.store), flags, past)
 }
 
 /** Checks all that can be checked before a run is made. Undefined for a world that has no thoughts. */

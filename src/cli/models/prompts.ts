@@ -1,11 +1,12 @@
 // Writes out a world's prompts, for editing.
 
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Thought } from '../../../systems/index.ts'
 import { shellWord } from '../../formats/words.ts'
-import { InputError, messageOf } from '../../sim/errors.ts'
+import { InputError } from '../../sim/errors.ts'
 import { print, printJson, table } from '../output.ts'
+import { saveFile } from '../save.ts'
 
 export type Thoughts = Readonly<Record<string, Thought>>
 
@@ -29,16 +30,13 @@ export function writePrompts(world: string, byName: Thoughts, folder: string, fl
     ['README.md', guide(world, thoughts)],
   ]
   const [written, kept]: string[][] = [[], []]
-  try {
-    mkdirSync(folder, { recursive: true })
-    for (const [name, text] of texts) {
-      const file = join(folder, name)
-      const taken = existsSync(file)
-      if (!taken) writeFileSync(file, text, { flag: 'wx' })
-      ;(taken ? kept : written).push(file)
+  for (const [name, text] of texts) {
+    const file = join(folder, name)
+    if (existsSync(file)) kept.push(file)
+    else {
+      saveFile(file, text)
+      written.push(file)
     }
-  } catch (error) {
-    throw new InputError(`cannot write the prompts to ${folder}: ${messageOf(error)}`)
   }
   if (flags.json) printJson({ world, written, kept })
   else

@@ -1,25 +1,24 @@
 // Has a model draft the profile of a service that is not built in.
 
 import { isMap, parseDocument } from 'yaml'
-import * as z from 'zod'
+
 import { catalogue } from '../../../systems/services/catalogue.ts'
 import { type Profile, ServiceName } from '../../../systems/services/profiles/schema.ts'
 import { validate, within } from '../../formats/problems.ts'
 import { parseProfile } from '../../formats/services/parse-profile.ts'
-import { plural } from '../../formats/words.ts'
-import { draft } from '../../mind/draft.ts'
+
 import { InputError } from '../../sim/errors.ts'
-import { manual, unfenced } from '../authoring/briefs.ts'
-import { draftingAsker, saveFailedDraft, saveText } from '../authoring/drafting.ts'
+import { manual } from '../authoring/briefs.ts'
+import { checkDescription, draftingAsker, draftYaml } from '../authoring/drafting.ts'
 import { commentOf, textOf } from '../authoring/editing.ts'
 import { trial } from '../authoring/trial.ts'
-import { note, printJson } from '../output.ts'
-import { modelUse, usageLines } from '../text/model-use.ts'
+import { saveFile } from '../save.ts'
+import { usageLines } from '../text/model-use.ts'
 import { outputFor, type ProfileFlags, reportSaved } from './output.ts'
 
 const TASK = 'profile'
 const DRAFT = 'draft.yaml'
-const LONGEST_DESCRIPTION = 8000
+
 const SECTIONS = ['A profile', 'Entities', 'Fields', 'Operations', 'References and guards', 'Effects', 'Seeded data']
 
 function promptFor(service: string, description: string | undefined): string {
@@ -66,27 +65,14 @@ export async function saveDrafted(given: string, description: string | undefined
     throw new InputError(`--name is for an OpenAPI document; this service is named ${service}`)
   if (catalogue.some(({ name }) => name === service))
     throw new InputError(`${service} is built in; "tickworld show service ${service}" describes it`)
-  if (description && description.length > LONGEST_DESCRIPTION)
-    throw new InputError(`the description has ${plural(description.length, 'character')}; expected at most 8,000`)
+  if (description) checkDescription(description)
   const file = outputFor(service, flags)
   const asker = await draftingAsker(TASK, flags)
-  const drafted = await draft(asker, {
-    task: TASK,
-    tries: flags.tries,
-    prompt: promptFor(service, description),
-    reply: z.strictObject({ yaml: z.string() }),
-    accept: ({ yaml }) => accepted(unfenced(yaml), service),
-    onProblem: (problem, tries) => note(`Try ${tries} was refused: ${problem}`),
-  })
-  const { tries } = drafted
-  const models = modelUse(asker)
-  if (!drafted.ok) {
-    const kept = drafted.reply && saveFailedDraft(file, unfenced(drafted.reply.yaml))
-    if (flags.json) printJson({ ok: false, draft: kept ?? null, problem: drafted.problem, tries, models })
-    throw new Error(`no draft passed: ${drafted.problem}${kept ? `. The last is in ${kept}` : ''}`)
-  }
-  saveText(file, drafted.result.text, flags)
-  reportSaved(file, drafted.result.profile, flags, { tries, models }, [
+  const prompt = promptFor(service, description)
+  const commission = { task: TASK, prompt, file, accept: (yaml: string) => accepted(yaml, service) }
+  const { result, tries, models } = await draftYaml(asker, commission, flags)
+  saveFile(file, result.text, flags)
+  reportSaved(file, result.profile, flags, { tries, models }, [
     '  A model wrote it. Review it, and then remove `fidelity: drafted`',
     ...usageLines(models),
   ])

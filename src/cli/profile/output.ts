@@ -8,6 +8,7 @@ import { PROFILES_FOLDER } from '../../node/load/profiles.ts'
 import { checkOutput, type DraftFlags } from '../authoring/drafting.ts'
 import { countsOf } from '../list/services.ts'
 import { print, printJson } from '../output.ts'
+import type { ModelUse } from '../text/model-use.ts'
 
 export interface ProfileFlags extends DraftFlags {
   readonly name?: string
@@ -24,7 +25,7 @@ export function reportSaved(
   file: string,
   profile: Profile,
   flags: ProfileFlags,
-  more: object,
+  more: { readonly notes: readonly string[] } | { readonly tries: number; readonly models: ModelUse },
   lines: readonly string[],
 ): void {
   const pack = packOf(profile)

@@ -8,11 +8,11 @@ import { warn } from '../../node/terminal.ts'
 import type { RunReport } from '../../runner/run.ts'
 import { type Runner, refusalOf } from '../../runner/runner.ts'
 import { StoreError } from '../../runs/store.ts'
-import type { WorldDefinition } from '../../sim/index.ts'
+import type { Simulation, WorldDefinition } from '../../sim/index.ts'
 import { type MindFlags, modelWords } from '../flags/model.ts'
-import { type OutFlags, withOutFiles } from '../flags/out.ts'
+import { type OutFlags, type Written, withOutFiles } from '../flags/out.ts'
 import type { Minds } from '../models/minds.ts'
-import { note, print, printJson, table } from '../output.ts'
+import { note, print, printJson, section } from '../output.ts'
 import { modelUse, usageLines } from '../text/model-use.ts'
 import { count, duration, metricText } from '../text/numbers.ts'
 import { scorecardLines } from '../text/scorecard.ts'
@@ -37,9 +37,25 @@ interface Drive {
   readonly flags: OutFlags & MindFlags & { readonly threads?: number; readonly json?: boolean; readonly world?: string }
 }
 
+interface Tally {
+  applied: number
+  refused: number
+  firstRefusal?: string
+}
+
+/** A run that has ended. */
+interface Driven {
+  readonly simulation: Simulation
+  readonly setupMs: number
+  readonly tally: Tally
+  readonly report: RunReport
+  readonly written: readonly Written[]
+  readonly halt?: Halt
+}
+
 /** Counts inputs, and keeps the first refusal, which would otherwise pass unseen. */
-function tallyInputs(runner: Runner): { applied: number; refused: number; firstRefusal?: string } {
-  const tally: ReturnType<typeof tallyInputs> = { applied: 0, refused: 0 }
+function tallyInputs(runner: Runner): Tally {
+  const tally: Tally = { applied: 0, refused: 0 }
   runner.listen({
     afterTick({ tick, inputs }): void {
       for (const result of inputs) {
@@ -86,8 +102,8 @@ function haltLines(
   ]
 }
 
-export async function drive({ world, start, location, minds, flags }: Drive): Promise<void> {
-  const { simulation, setupMs, tally, report, written, halt } = await withProgress(world.name, show =>
+function runToEnd({ world, start, location, minds, flags }: Drive): Promise<Driven> {
+  return withProgress(world.name, show =>
     withInterruption(async ({ signal, arm }) => {
       const began = performance.now()
       const { runner, until } = await start()
@@ -118,7 +134,11 @@ export async function drive({ world, start, location, minds, flags }: Drive): Pr
       }
     }),
   )
+}
 
+export async function drive(given: Drive): Promise<void> {
+  const { world, location, minds, flags } = given
+  const { simulation, setupMs, tally, report, written, halt } = await runToEnd(given)
   const { ending, ms } = report
   const { firstRefusal, ...inputs } = tally
   const models = minds?.asker && modelUse(minds.asker)
@@ -155,7 +175,7 @@ export async function drive({ world, start, location, minds, flags }: Drive): Pr
       `${world.name}, seed ${result.seed}: ${plural(result.entities, 'entity')} after ${plural(result.ticks, 'tick')}${halt ? ', when it was stopped' : ENDINGS[ending]}`,
       `${duration(setupMs)} to set up, then ${duration(ms)}${span} at ${duration(result.msPerTick)} a tick`,
       ...systemsTable(result.systems),
-      ...(metrics.length > 0 ? ['', 'Metrics', ...table(metrics, 'lr')] : []),
+      ...section('Metrics', metrics, 'lr'),
       ...scorecardLines(result.scorecard),
       ...teamLines(result),
       ...(models ? usageLines(models) : []),

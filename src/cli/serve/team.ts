@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Standing } from '../../../systems/services/teams/phases.ts'
 import { hasServices } from '../../node/load/service-flags.ts'
-import { openFor } from '../../runs/playback.ts'
 import type { Server } from '../../serve/serve.ts'
 import type { HostOptions } from '../../server/host.ts'
 import type { WorldDefinition } from '../../sim/definition.ts'
+import { optionsOfRun } from '../models/minds.ts'
 import { LAST_PHASES } from '../text/team.ts'
 
 /** Between the ticks of a served team, so that it can be watched and joined. */
@@ -13,7 +13,7 @@ const BREATH_MS = 100
 /** As by `--internal`, now or when the run began. A world's own team moves only as its callers do. */
 export async function isGivenTeam(world: WorldDefinition, options: HostOptions): Promise<boolean> {
   if (!hasServices(world)) return false
-  const { assets } = options.resume ? await openFor(world, options.resume) : options
+  const { assets } = options.resume ? await optionsOfRun(world, options.resume) : options
   return assets?.team !== undefined
 }
 

@@ -1,5 +1,5 @@
 import type { RunReport } from '../../runner/run.ts'
-import { table } from '../output.ts'
+import { section } from '../output.ts'
 import { duration, percent } from './numbers.ts'
 
 /** Each system's mean cost a tick, over some runs. */
@@ -14,5 +14,5 @@ export function msPerTickBySystem(reports: readonly RunReport[]): Record<string,
 export function systemsTable(costs: Readonly<Record<string, number>>): string[] {
   const total = Object.values(costs).reduce((sum, ms) => sum + ms, 0)
   const rows = Object.entries(costs).map(([name, ms]) => [name, duration(ms), percent(ms / total)])
-  return rows.length > 0 ? ['', 'Time by system, a tick', ...table(rows, 'lrr')] : []
+  return section('Time by system, a tick', rows, 'lrr')
 }

@@ -6,14 +6,14 @@ import { readOptions, type WorldFlags } from '../../node/load/world-options.ts'
 import { builtInWorlds, findWorld, originOf } from '../../node/load/world-source.ts'
 import { listRuns, openStore } from '../../node/stores/open.ts'
 import { workerThreads } from '../../node/threads.ts'
-import { openFor } from '../../runs/playback.ts'
+
 import type { RunStore } from '../../runs/store.ts'
-import type { Options } from '../../sim/assemble.ts'
+
 import { InputError } from '../../sim/errors.ts'
 import type { Library, OpenedRun, Subject } from '../../viewer/host/library.ts'
 import type { Catalogue } from '../../viewer/protocol.ts'
 import { type MindFlags, mayThink } from '../flags/model.ts'
-import { mindsFor } from '../models/minds.ts'
+import { mindsFor, optionsOfRun } from '../models/minds.ts'
 import { type RecordedWorldFlags, recordedWorld } from '../running/recorded-world.ts'
 import { worldsHere } from './world-search.ts'
 
@@ -34,13 +34,9 @@ export async function loadRun(location: string, flags: RecordedWorldFlags & Mind
   const store = await openStore(location)
   try {
     const { world, origin, changed } = await recordedWorld(store, flags)
-    const creation = async (): Promise<Options> => {
-      const { info, assets } = await openFor(world, store)
-      return { seed: info.seed, params: info.givenParams, assets }
-    }
     const asksForModel = (flags.model ?? flags.config ?? flags.env) !== undefined
     const minds = mayThink(world)
-      ? await mindsFor(world, creation, asksForModel ? flags : { model: 'rules' })
+      ? await mindsFor(world, () => optionsOfRun(world, store), asksForModel ? flags : { model: 'rules' })
       : undefined
     const warnings = Object.values(changed).flatMap(change => (change ? `${change}, so it may not replay` : []))
     return { world, store, origin, minds, warnings, options: { threads: workerThreads(flags.threads ?? 1) } }

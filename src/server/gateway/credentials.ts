@@ -1,11 +1,13 @@
 import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto'
-import type * as z from 'zod'
+import * as z from 'zod'
 import { GatewayError, type Invitation, Invitation as Terms } from '../../client/protocol.ts'
 import { InputError } from '../../sim/errors.ts'
 import { validate } from '../../sim/validation.ts'
 import { Allowance } from '../limits.ts'
 
-const SHORTEST_TOKEN = 16
+export const Token = z
+  .string()
+  .regex(/^[\x21-\x7e]{16,200}$/, 'a token needs 16 to 200 ASCII characters, and no spaces')
 
 /** Who a caller is. It holds no token, so that none can reach a log or a recording. */
 export interface Credential extends Readonly<z.output<typeof Terms>> {
@@ -58,8 +60,7 @@ export class Credentials {
   /** Returns the token. */
   issue(invitation: Invitation, token = `tw_${secret()}`): string {
     const terms = validate(Terms, invitation, 'bad invitation')
-    if (!/^[\x21-\x7e]{0,200}$/.test(token) || token.length < SHORTEST_TOKEN)
-      throw new InputError(`a token needs ${SHORTEST_TOKEN} to 200 ASCII characters, and no spaces`)
+    validate(Token, token, 'bad token')
     if (this.#byToken.get(token)) throw new InputError('two credentials have the same token')
     const allowance = terms.rights === 'operator' ? undefined : new Allowance(this.#perSecond)
     this.#byToken.set(token, { ...terms, allowance, revoked: false })

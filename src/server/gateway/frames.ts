@@ -1,8 +1,6 @@
+import { STEPS } from '../../client/positions.ts'
 import { type Frame, GatewayError, type Region } from '../../client/protocol.ts'
 import { Position, type WorldView } from '../../sim/index.ts'
-
-/** Across a region. */
-export const STEPS = 65_535
 
 /** The whole grid, unless a region is given. */
 export function regionOf(world: WorldView, region: Region | undefined): Region {

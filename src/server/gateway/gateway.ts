@@ -46,9 +46,11 @@ interface GatewayOptions {
   readonly resumed?: boolean
   /** Answers interviews. Without it they are rule-based. */
   readonly asker?: Asker
-  /** Hears that a run is over: with an error, if the world failed. */
+  /** Hears that a run is over, unless a reset has replaced it: with an error, if the world failed. */
   onEnd(error?: unknown): void
 }
+
+const RESET = 'the world was reset'
 
 export class Gateway implements Venue {
   readonly limits: Limits
@@ -238,11 +240,13 @@ export class Gateway implements Venue {
   /** The old run goes on until the new one exists, so that bad parameters cost nothing. */
   async #reset({ players = this.#options.players, ...changes }: Restart & { players?: number }): Promise<undefined> {
     const { restart } = this.#options
+    // A run that began now would never be closed.
+    this.#closing.signal.throwIfAborted()
     if (!restart) throw new GatewayError('refused', 'a world that is being recorded cannot be reset')
     const runner = await restart(changes)
     const old = this.stage
-    await old.close('the world was reset')
-    for (const seat of old.seats.values()) if (seat) old.vacate(seat, 'the world was reset')
+    await old.close(RESET)
+    for (const seat of old.seats.values()) if (seat) old.vacate(seat, RESET)
     this.stage = this.#stage(runner, players)
     this.changes = changes
     this.#announce()
@@ -267,7 +271,7 @@ export class Gateway implements Venue {
         this.#announce()
       },
     })
-    stage.finished.then(() => this.#options.onEnd(), this.#options.onEnd)
+    stage.finished.then(() => stage.ended === RESET || this.#options.onEnd(), this.#options.onEnd)
     return stage
   }
 }

@@ -1,6 +1,7 @@
 // Decides when the next tick runs.
 
 import type { PaceName } from '../../client/protocol.ts'
+import { LONGEST_TIMER_MS } from '../../client/timers.ts'
 
 export interface PaceSettings {
   readonly pace: PaceName
@@ -27,7 +28,6 @@ export interface Players {
 
 /** How far behind real time may fall and still catch up, in ticks. Beyond it, the lost time is written off. */
 const MAX_LAG = 5
-const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 export class Pace {
   readonly #settings: PaceSettings

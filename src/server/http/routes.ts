@@ -158,7 +158,7 @@ export const ROUTES: readonly Route[] = [
     result: 'TurnResult',
     async answer({ session, body }): Promise<Reply> {
       countAs(session, body.acts.length)
-      if (body.acts.some(({ actor }) => actor === undefined)) await session.enter()
+      if (body.acts.some(({ actor }) => actor === undefined)) await seated(session, undefined)
       return json(await session.turn(body))
     },
   }),

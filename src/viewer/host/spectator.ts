@@ -1,8 +1,9 @@
 // The only questions that a spectator may ask. They draw on the frames that it could watch on `/ws`, and on nothing else.
 
+import { STEPS } from '../../client/positions.ts'
 import { rgbaOf } from '../../formats/look/colours.ts'
 import { SHAPES } from '../../formats/look/shapes.ts'
-import { frameOf, STEPS } from '../../server/gateway/frames.ts'
+import { frameOf } from '../../server/gateway/frames.ts'
 import type { Area } from '../../sim/space/map.ts'
 import type { WorldView } from '../../sim/world.ts'
 import { handler, type Viewing } from './handler.ts'

@@ -1,6 +1,6 @@
 import assert from 'node:assert'
 import pathfinding from 'pathfinding'
-import type { ScenarioQuery } from 'tickworld/formats'
+import type { ScenarioQuery } from '../../src/formats/maps/scenario.ts'
 import { compare, geometricMean } from '../harness/index.ts'
 import type { Comparison } from '../harness/results.ts'
 import { loadScenario, MAPS } from './paths/scenarios.ts'

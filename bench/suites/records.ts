@@ -41,8 +41,10 @@ const WORKLOADS: readonly Workload[] = [
   },
 ]
 
+type Turn = (read: Workload['reads'][string], round: number) => { ms: number; answer: number }
+
 /** Each call is a tick, as it is when served. Only the reads are timed, and their answer is how many were done. */
-async function desk({ pack, kind, create }: Workload, records: number) {
+async function desk({ pack, kind, create }: Workload, records: number): Promise<Turn> {
   const seed = [{ do: create[0], input: create[1], times: records }]
   const office = services({ packs: [pack], behaviour: 'static', history: false, seed })
   const sim = await createSimulation(
@@ -65,7 +67,7 @@ async function desk({ pack, kind, create }: Workload, records: number) {
     sim.step()
     return Number(outcome?.status === 'done')
   }
-  return (read: Workload['reads'][string], round: number): { ms: number; answer: number } => {
+  return (read, round) => {
     let [ms, answer] = [0, 0]
     for (let call = 0; call < CALLS_A_ROUND; call++) {
       assert(act(create))

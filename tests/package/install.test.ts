@@ -160,13 +160,27 @@ test.for([
     // @ts-expect-error It would pass if the types had decayed to any.
     await createSimulation(schelling, { params: { agents: 'nine' } })`,
   )
+  // A library of worlds emits declarations, which fails if a definition's type has no exported name.
+  cpSync(join(ROOT, 'worlds'), join(project.path, resolution, 'worlds'), {
+    recursive: true,
+    filter: path => !path.endsWith('.as.ts'),
+  })
   // Node's types alone, since the others of this repository would hide their absence from a user's project.
   const typeRoots = [folderWith().path]
   symlinkSync(join(ROOT, 'node_modules/@types/node'), join(typeRoots[0], 'node'), 'junction')
-  const compilerOptions = { module, moduleResolution: resolution, target: 'es2022', strict: true, noEmit: true }
+  const compilerOptions = { module, moduleResolution: resolution, target: 'es2023', strict: true, noEmit: true }
   project.write(
     `${resolution}/tsconfig.json`,
-    JSON.stringify({ compilerOptions: { ...compilerOptions, skipLibCheck: false, types, typeRoots } }),
+    JSON.stringify({
+      compilerOptions: {
+        ...compilerOptions,
+        declaration: true,
+        allowImportingTsExtensions: true,
+        skipLibCheck: false,
+        types,
+        typeRoots,
+      },
+    }),
   )
   const tsc = join(ROOT, 'node_modules/typescript/bin/tsc')
   const { stdout, stderr } = await attempt(process.execPath, [tsc, '-p', resolution, '--pretty', 'false'])

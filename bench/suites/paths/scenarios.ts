@@ -1,7 +1,8 @@
 import assert from 'node:assert'
 import { createSimulation, defineWorld, grid } from 'tickworld'
-import type { LoadedMap, ScenarioQuery } from 'tickworld/formats'
+import type { LoadedMap } from 'tickworld/formats'
 import { type Path, pathfinder } from 'tickworld/systems'
+import type { ScenarioQuery } from '../../../src/formats/maps/scenario.ts'
 import { loadMapFile, loadScenarioFile } from '../../../src/node/load/map-files.ts'
 import { corpusFile, figure } from '../../harness/index.ts'
 

@@ -15,6 +15,7 @@ import type { Part, Piece } from './job.ts'
 const APPLICATION_ID = 0x546b626a
 const JOURNAL_VERSION = 1
 
+/** A file's own definitions must be these, to the letter. */
 const SCHEMA = `
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${JOURNAL_VERSION};
@@ -156,6 +157,8 @@ export class Journal {
     const version = this.#value('PRAGMA user_version')
     if (version !== JOURNAL_VERSION)
       throw new InputError(`${this.path} has format ${version}; this Tickworld reads ${JOURNAL_VERSION}`)
+    const definitions = this.#connection.rows('SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL')
+    if (!definitions.every(([sql]) => SCHEMA.includes(`${sql};`))) throw this.#damaged()
     if (this.#value('SELECT integrity_check FROM pragma_integrity_check') !== 'ok') throw this.#damaged()
     if (!this.notes.identity && this.finished.trials > 0) throw this.#damaged()
     const after = (trial: Value): Value[][] =>

@@ -300,8 +300,11 @@ fuzz("a batch's journal", 160, () => {
             journal.add(trial, pieceOf(trial))
             journal.finish(trial)
           }
-          if (journal.ending(trial)?.error === undefined)
-            expect([...journal.pieces(trial)]).toMatchObject([pieceOf(trial)])
+          const pieces = Array.from(journal.pieces(trial), ({ part, bytes }) => ({
+            part,
+            bytes: Uint8Array.from(bytes),
+          }))
+          if (journal.ending(trial)?.error === undefined) expect(pieces).toEqual([pieceOf(trial)])
         }
         expect(journal.finished.trials).toBe(5)
       } finally {

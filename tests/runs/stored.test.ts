@@ -2,6 +2,7 @@
 
 import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import Libsql from 'libsql'
 import { restoreSimulation } from 'tickworld'
 import { parseWorldFile } from 'tickworld/formats'
 import { ledger } from 'tickworld/runs'
@@ -79,4 +80,17 @@ test('an interrupted batch of version 1 keeps its trials, and is finished', asyn
   await json(`${sweep} --out fresh.csv`)
   expect(read('sweep.csv').toString()).toBe(read('fresh.csv').toString())
   expect(read('sweep.csv').toString()).toMatch(/^5,2,1,600,600,100,/m)
+})
+
+test.each([
+  ['text that is not UTF-8', "UPDATE trials SET error = CAST(x'ff' AS TEXT)"],
+  ['a note of another shape', "UPDATE notes SET json = '7' WHERE name = 'engines'"],
+  ["another trial's rows", 'UPDATE pieces SET bytes = (SELECT max(bytes) FROM pieces)'],
+  ['a trial with no rows', 'DELETE FROM pieces'],
+])('a journal that has %s is refused', (_, damage) => {
+  const path = join(copied().path, 'sweep.journal')
+  const database = new Libsql(path)
+  database.exec(damage)
+  database.close()
+  expect(() => new Journal(path)).toThrow(/sweep.journal is damaged/)
 })

@@ -24,14 +24,14 @@ export const PINNED = {
 
 /** The built-in worlds that are files, each run until its team has finished. No browser bundle holds them. */
 export const PINNED_FILES: Readonly<Record<string, string>> = {
-  'campaign-brainstorm': 'a55a430a892120ee',
+  'campaign-brainstorm': '488967ceced6bc18',
   'feature-prioritisation': 'ae7da798ee1ba306',
   'incident-response': '4dfa86e034621495',
-  'market-prediction': '96dbd78269c71f27',
+  'market-prediction': '3d744c4afbb1d2b8',
   'project-tracker': '82075f3d635f6368',
   'research-station': '5e1c682365ad8e45',
   'sales-pipeline': '4df69ff341d4eead',
-  sandbox: '01189067c0264d7e',
+  sandbox: 'fe9f0328dccc5f88',
   'security-assessment': '002c7b01db05510a',
   'stock-analysis': '609c25b945a74512',
 }

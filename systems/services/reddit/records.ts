@@ -5,7 +5,8 @@ import type { States } from '../kit/records.ts'
 import type { Ranks } from './ranking.ts'
 
 export const SERVICE = 'reddit'
-export const SITE = 'https://www.reddit.com'
+/** Links in records lead to no real host. */
+export const SITE = 'https://reddit.example'
 /** From a member to a subreddit's entity. */
 export const Subscriptions: Network = network('reddit.Subscriptions', { directed: true })
 

@@ -251,6 +251,12 @@ describe('Gmail in a world', () => {
     expect(call('gmail_get_profile', { userId: 'shared' }).messagesTotal).toBe(1)
   })
 
+  it('counts no label for a role that does not see labels', async () => {
+    const roles = { agent: { sees: { 'gmail.Message': { fields: ['id', 'subject'] } } } }
+    const { act } = await office({ ...OFFICE, law: { roles } })
+    expect(act('gmail_get_label', { userId: 'shared', id: 'UNREAD' }).rule).toBe('forbidden')
+  })
+
   it('draws old mail that has all been read', async () => {
     const { call } = await office({ packs: [gmail], population: { customers: 30 } })
     const { messagesTotal, messagesUnread } = call('gmail_get_label', { userId: 'shared', id: 'INBOX' })

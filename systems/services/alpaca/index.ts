@@ -1,8 +1,6 @@
 import { type Operation, type Pack, pack } from '../kit/index.ts'
 import { accountOperations } from './account.ts'
-import { backstageOperations, openAccount } from './backstage.ts'
 import { dialect } from './dialect.ts'
-import { populate } from './history.ts'
 import { Accounts, Activities, Positions } from './ledger.ts'
 import { Assets, News, Shocks } from './listings.ts'
 import { marketDataOperations } from './market-data.ts'
@@ -10,9 +8,11 @@ import { catchUp } from './matching.ts'
 import { getNews } from './news.ts'
 import { Orders } from './order-records.ts'
 import { orderOperations } from './orders.ts'
+import { populate } from './populate.ts'
 import { getPortfolioHistory } from './portfolio.ts'
 import { positionOperations } from './positions.ts'
 import { referenceOperations } from './reference.ts'
+import { openAccount, seedOperations } from './seeding.ts'
 import { Watchlists, watchlistOperations } from './watchlists.ts'
 
 /** Calls come before upkeep in a tick. Without this, one could cancel an order that the price had already reached. */
@@ -38,7 +38,7 @@ export const alpaca: Pack = pack({
       get_portfolio_history: getPortfolioHistory,
       ...orderOperations,
       ...positionOperations,
-      ...backstageOperations,
+      ...seedOperations,
     }),
     ...referenceOperations,
     ...marketDataOperations,

@@ -89,6 +89,7 @@ export const labelOperations: Record<string, Operation> = {
     description: 'Gets a label, and counts its messages and the unread ones',
     input: z.object({ id, userId }),
     http: `GET ${USER}/labels/:id`,
+    sifts: { id: Messages.fields('labelIds') },
     handler(api, which) {
       const label = SYSTEM.includes(which.id) ? undefined : opened(api, Labels, which)
       const all = bearing(api, label?._mailbox ?? mailboxOf(api, which.userId), which.id).filter(

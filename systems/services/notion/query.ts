@@ -168,7 +168,10 @@ export const queryOperations = {
     input: Search,
     access: 'read',
     http: 'POST /v1/search',
-    sifts: { query: [...Pages.fields('properties'), ...Sources.fields('title')] },
+    sifts: {
+      query: [...Pages.fields('properties'), ...Sources.fields('title')],
+      filter: ({ in_trash }) => (in_trash ? [Pages, Sources].flatMap(kind => kind.fields('in_trash')) : []),
+    },
     handler: search,
   }),
   query_data_source: operation({
@@ -195,6 +198,8 @@ export const queryOperations = {
     sifts: {
       filter: Pages.fields('properties', 'created_time', 'last_edited_time'),
       sorts: Pages.fields('properties', 'created_time', 'last_edited_time'),
+      in_trash: Pages.fields('in_trash'),
+      archived: Pages.fields('in_trash'),
     },
     handler(
       api,

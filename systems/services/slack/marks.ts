@@ -88,6 +88,7 @@ export const markOperations = {
     description: "List a channel's pinned messages",
     input: z.object({ channel: ChannelName }),
     http: reading('pins.list'),
+    sifts: { channel: Messages.fields('pinned_to') },
     handler(api, input) {
       const { id: channel } = channelCalled(api, input.channel)
       const pinned = Messages.list(api.world, { index: 'pinned', equals: channel, reverse: true })

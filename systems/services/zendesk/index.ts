@@ -1,7 +1,7 @@
 import { type Pack, pack } from '../kit/index.ts'
 import { commentOperations } from './comments.ts'
 import { dialect } from './dialect.ts'
-import { populate } from './history.ts'
+import { populate } from './populate.ts'
 import { Audits, Comments, Groups, Ratings, Tickets, Users } from './records.ts'
 import { requestOperations } from './requests.ts'
 import { searchOperations } from './search.ts'

@@ -56,7 +56,7 @@ function shock(api: Api, asset: Asset, percent: number): Shown {
   return api.show(Shocks, api.create(Shocks, { symbol, percent, _step, _total }))
 }
 
-export const backstageOperations: Record<string, Operation> = {
+export const seedOperations: Record<string, Operation> = {
   seed_asset: operation({
     description: 'List a stock at a price, with five years of history that lead to it.',
     backstage: true,

@@ -47,7 +47,7 @@ function edited(api: Api, page: Omit<Page, 'updated_at'>, given: PageSettings): 
   }
 }
 
-export const backstageOperations: Record<string, Operation> = {
+export const seedOperations: Record<string, Operation> = {
   seed_site: operation({
     description: 'Make a site or change it: who may open its pages, who can log in, and whether it is down.',
     backstage: true,

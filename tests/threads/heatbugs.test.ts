@@ -65,6 +65,19 @@ test('with no cooling, the room keeps all the heat that the bugs gave off', asyn
   expect(simulation.metrics().heat / given).toBeCloseTo(1, 4)
 })
 
+test.each([-40, 1e6, 1e30])('a bug that is spawned outside the room, at %d, is left alone', async far => {
+  const simulation = await createSimulation(heatbugs, { params: { agents: 1, size: 8, cooling: 0 }, capacity: 3 })
+  const [{ output }] = copyOf(simulation.world).bugs
+  for (const at of [
+    { x: far, y: 6 },
+    { x: 6, y: far },
+  ])
+    simulation.input({ type: 'spawn', components: { Position: at, Bug: { ideal: 10, output: 5 } } })
+  simulation.step(10)
+  expect(simulation.world.query(Bug)).toHaveLength(3)
+  expect(simulation.metrics().heat).toBeCloseTo(10 * output, 3)
+})
+
 test('bugs find the warmth that they like, and the run has a pinned hash', async () => {
   const simulation = await createSimulation(heatbugs, { params: { agents: 300, size: 64 } })
   simulation.step(1)

@@ -9,13 +9,15 @@ const SPEED = 1
 /** A step, and a little for the rounding of positions. */
 const STRIDE = SPEED * 1.01
 
+const Weight = z.number().min(-1000).max(1000)
+
 const params = z.object({
   agents: z.int().min(1).max(1_000_000).default(400).describe('birds'),
   range: z.number().min(0).default(15).describe('how far a bird notices others'),
   separation: z.number().min(0).default(1).describe('the distance that a bird tries to keep'),
-  cohere: z.number().default(0.03).describe("the pull towards its neighbours' centre"),
-  separate: z.number().default(0.015).describe('the push from those too close'),
-  match: z.number().default(0.05).describe("the weight of its neighbours' heading"),
+  cohere: Weight.default(0.03).describe("the pull towards its neighbours' centre"),
+  separate: Weight.default(0.015).describe('the push from those too close'),
+  match: Weight.default(0.05).describe("the weight of its neighbours' heading"),
 })
 type Params = z.output<typeof params>
 

@@ -19,13 +19,21 @@ export class Room {
   ideal: Span<f32>
   output: Span<f32>
   discomfort: Span<f32>
+
+  /** An input can spawn a bug anywhere, and a span has no check of bounds. */
+  @inline
+  holds(id: i32): bool {
+    const x = this.x[id]
+    const y = this.y[id]
+    return x >= 0 && y >= 0 && x < <f32>this.walls.width && y < <f32>this.walls.height
+  }
 }
 
 /** Not sliced, since two bugs may warm one cell. */
 export function warm(room: Room, count: i32): void {
   for (let index = 0; index < count; index++) {
     const id = room.ids[index]
-    room.heat[<i32>room.y[id] * room.walls.width + <i32>room.x[id]] += room.output[id]
+    if (room.holds(id)) room.heat[<i32>room.y[id] * room.walls.width + <i32>room.x[id]] += room.output[id]
   }
 }
 
@@ -59,6 +67,7 @@ export function seek(room: Room, from: i32, to: i32): void {
   const width = room.walls.width
   for (let index = from; index < to; index++) {
     const id = room.ids[index]
+    if (!room.holds(id)) continue
     const startX = <i32>room.x[id]
     const startY = <i32>room.y[id]
     let least = abs(room.heat[startY * width + startX] - room.ideal[id])

@@ -65,7 +65,7 @@ export default defineWorld({
     discomfort(world): number {
       const { discomfort } = world.columns(Bug)
       const bugs = world.query(Bug)
-      return bugs.reduce((total, id) => total + discomfort[id], 0) / bugs.length
+      return bugs.reduce((total, id) => total + discomfort[id], 0) / Math.max(bugs.length, 1)
     },
     heat: world => world.layer(Heat).reduce((total, heat) => total + heat, 0),
   },

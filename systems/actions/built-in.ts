@@ -1,4 +1,4 @@
-import { unknownName } from 'tickworld'
+import { checkKeys, unknownName } from 'tickworld'
 import { goTo } from './go-to.ts'
 import { use } from './objects.ts'
 import { observe } from './observe.ts'
@@ -28,8 +28,10 @@ const DEFAULT_HEARING = 8
 /** The named actions, or all of them, for a law. Every law has `approve` and `reject` already. */
 export function builtInActions<Name extends keyof BuiltIn = keyof BuiltIn>(
   names: readonly Name[] | 'all' = 'all',
-  { hearing = DEFAULT_HEARING, channels = {} }: BuiltInOptions = {},
+  options: BuiltInOptions = {},
 ): BuiltIn[Name][] {
+  checkKeys('builtInActions', options, 'hearing channels')
+  const { hearing = DEFAULT_HEARING, channels = {} } = options
   const all: BuiltIn = {
     observe: observe(),
     move: move(),

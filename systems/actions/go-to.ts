@@ -11,7 +11,7 @@ import {
 import * as z from 'zod'
 import { destinationOf, shutOutOf, stopTravelling, travelTo } from '../navigation/travel.ts'
 import { walkTo } from '../navigation/walker.ts'
-import { needSystem, noSuchActor } from './reach.ts'
+import { needSystem, noSuchActor } from './checks.ts'
 import { canWalk, cellOf, followProgress, stopWalk, walkProgress } from './walking.ts'
 
 const Input = z

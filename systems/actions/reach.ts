@@ -1,4 +1,4 @@
-import { type Actor, InputError, Position, type WorldView } from 'tickworld'
+import { Position, type WorldView } from 'tickworld'
 import { lineOfSight } from '../rays/index.ts'
 import { offsets } from '../spatial/offsets.ts'
 
@@ -21,13 +21,4 @@ export function within(world: WorldView, first: number, second: number, range: n
   return world.grid.isOpaque(x[second], y[second])
     ? Math.abs(dx) + Math.abs(dy) <= ARMS_LENGTH
     : lineOfSight(world, first, second)
-}
-
-export function noSuchActor(world: WorldView, name: string, caller: Actor): string | undefined {
-  if (name === caller.name) return `${name} is yourself`
-  return world.law.actor(name) ? undefined : `there is no actor ${JSON.stringify(name)}`
-}
-
-export function needSystem(action: string, needed: string, systems: readonly string[]): void {
-  if (!systems.includes(needed)) throw new InputError(`action ${action} needs ${needed}() among the world's systems`)
 }

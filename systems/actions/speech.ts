@@ -1,6 +1,7 @@
 import { type Action, type Actor, action, type Check, InputError, type WorldView } from 'tickworld'
 import * as z from 'zod'
-import { noSuchActor, within } from './reach.ts'
+import { noSuchActor } from './checks.ts'
+import { within } from './reach.ts'
 
 const Text = z.string().min(1).max(4000)
 const Say = z.object({ text: Text })

@@ -16,7 +16,8 @@ import * as z from 'zod'
 import { routeOf, stopWalking, Walker, walkStatus, walkTo } from '../navigation/walker.ts'
 import { Stepper } from '../physics/components.ts'
 import { offsets } from '../spatial/offsets.ts'
-import { ARMS_LENGTH, needSystem, within } from './reach.ts'
+import { needSystem } from './checks.ts'
+import { ARMS_LENGTH, within } from './reach.ts'
 
 const STEPS = {
   north: [0, -1],

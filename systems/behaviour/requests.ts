@@ -8,7 +8,6 @@ import {
   document,
   type EventId,
   event,
-  InputError,
   type Outcome,
   type System,
   system,
@@ -17,6 +16,8 @@ import {
   type WorldView,
 } from 'tickworld'
 import * as z from 'zod'
+import { needSystem, noSuchActor } from '../actions/checks.ts'
+import { endingOf } from '../common/endings.ts'
 import { excess } from './size.ts'
 
 /** Open at once. An inbox holds 20 alerts by default, so it has room for the replies to all that one actor asked. */
@@ -34,7 +35,7 @@ interface Request {
   /** The tick at which it times out. */
   readonly expires: number
   readonly event: EventId
-  /** Handles, since a name may pass to another actor. */
+  /** Handles. A name may pass to another actor, and so may an entity, so it takes both to tell one. */
   readonly asker: number
   readonly asked: number
   /** Once accepted, the action that has yet to end. */
@@ -80,16 +81,21 @@ const Ask = z.object({
 const Accept = z.object({ request: z.string().max(40).describe('The id of a request made of you, such as request-1') })
 const Decline = Accept.extend({ reason: z.string().max(2000).optional().describe('Told to whoever asked') })
 
-function actorOf(world: WorldView, handle: number): Actor | undefined {
-  return world.law.actor(world.resolve(handle) ?? 0)
+type Side = 'asker' | 'asked'
+
+/** Undefined once it has left. */
+function actorOf(world: WorldView, request: Request, side: Side): Actor | undefined {
+  const actor = world.law.actor(side === 'asker' ? request.from : request.to)
+  return actor && world.handle(actor.id) === request[side] ? actor : undefined
 }
 
-function requestsOf(world: WorldView, side: 'asker' | 'asked', { id }: Actor): Request[] {
-  return world.lookup(Open, side, { equals: world.handle(id) }).map(entity => world.get(entity, Open))
+function requestsOf(world: WorldView, side: Side, { id }: Actor): Request[] {
+  const requests = world.lookup(Open, side, { equals: world.handle(id) }).map(entity => world.get(entity, Open))
+  return requests.filter(request => actorOf(world, request, side))
 }
 
-function isWaiting(world: WorldView, { doing, expires, asker }: Request): boolean {
-  return !doing && world.tick <= expires && actorOf(world, asker) !== undefined
+function isWaiting(world: WorldView, request: Request): boolean {
+  return !request.doing && world.tick <= request.expires && actorOf(world, request, 'asker') !== undefined
 }
 
 function entityOf(world: WorldView, id: string): number {
@@ -99,7 +105,7 @@ function entityOf(world: WorldView, id: string): number {
 /** A result reaches the asker only as far as its own role may see it. */
 function shareOf(world: WorldView, asker: Actor, name: string, result: unknown): unknown {
   const { law } = world
-  const { reveals } = law.actions().find(action => action.name === name) ?? {}
+  const { reveals } = law.action(name) ?? {}
   if (reveals === undefined || result === null) return result
   if (typeof reveals === 'string') return law.visible(asker, reveals, result) ?? null
   const parts = { ...(result as Record<string, unknown>) }
@@ -112,7 +118,7 @@ function close(world: Transaction, request: Request, { outcome, result, reason }
   const { id, from, to, action } = request
   world.despawn(entityOf(world, id))
   const event = world.emit(Replied, { id, actor: to, to: from, outcome }, request.event, ...causes)
-  const asker = actorOf(world, request.asker)
+  const asker = actorOf(world, request, 'asker')
   if (!asker) return
   const share = result === undefined ? undefined : shareOf(world, asker, action, result)
   world.law.alert(asker, {
@@ -124,10 +130,9 @@ function close(world: Transaction, request: Request, { outcome, result, reason }
 }
 
 function canAsk(world: WorldView, actor: Actor, { to, action: name, input }: z.output<typeof Ask>): Check {
-  const asked = world.law.actor(to)
-  if (!asked) return `there is no actor ${JSON.stringify(to)}`
-  if (asked.id === actor.id) return `${to} is yourself`
-  const wanted = world.law.actions().find(action => action.name === name)
+  const missing = noSuchActor(world, to, actor)
+  if (missing) return missing
+  const wanted = world.law.action(name)
   if (!wanted) return `this world has no action ${JSON.stringify(name)}`
   // A free action would show the asker what only the other may know.
   if (wanted.access === 'free' || wanted.service === 'requests') return `${name} cannot be requested`
@@ -136,9 +141,8 @@ function canAsk(world: WorldView, actor: Actor, { to, action: name, input }: z.o
   const issue = wanted.input.safeParse(input).error?.issues[0]
   if (issue) return [`the input of ${name}`, ...issue.path.map(String), issue.message].join(': ')
   if (requestsOf(world, 'asker', actor).length >= MAX_MADE) return `${actor.name} already has ${MAX_MADE} open requests`
-  return (
-    requestsOf(world, 'asked', asked).length < MAX_RECEIVED || `${to} already has ${MAX_RECEIVED} requests to answer`
-  )
+  const received = requestsOf(world, 'asked', world.law.actor(to) as Actor)
+  return received.length < MAX_RECEIVED || `${to} already has ${MAX_RECEIVED} requests to answer`
 }
 
 /** One answer for another's request and for none, so that asking reveals nothing. */
@@ -174,10 +178,7 @@ export function requestActions(): RequestActions {
       input: Ask,
       options: { to: 'actors.name' },
       components: [Open],
-      check(_world, systems): void {
-        if (!systems.includes('requests'))
-          throw new InputError("action request needs requests() among the world's systems")
-      },
+      check: (_world, systems) => needSystem('request', 'requests', systems),
       observation: {
         requests: (world, actor) =>
           requestsOf(world, 'asked', actor)
@@ -230,13 +231,12 @@ export function requestActions(): RequestActions {
 
 function review(world: World, request: Request): void {
   const { doing, to } = request
-  const asked = actorOf(world, request.asked)
-  const endings = asked && doing ? world.law.inbox(asked).endings : []
-  const ending = endings.find(({ of }) => of.tick === doing?.tick && of.sequence === doing.sequence)
+  const asked = actorOf(world, request, 'asked')
+  const ending = asked && doing && endingOf(world.law.inbox(asked).endings, doing)
   if (ending?.status === 'done') close(world, request, { outcome: 'ok', result: ending.result }, ending.event)
   else if (ending) close(world, request, { outcome: 'error', reason: ending.reason }, ending.event)
   else if (!asked) close(world, request, { outcome: 'disconnected', reason: `${to} left` })
-  else if (!actorOf(world, request.asker)) close(world, request, { outcome: 'disconnected' })
+  else if (!actorOf(world, request, 'asker')) close(world, request, { outcome: 'disconnected' })
   else if (world.tick >= request.expires) close(world, request, { outcome: 'timeout' })
 }
 

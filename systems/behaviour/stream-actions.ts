@@ -1,7 +1,8 @@
 // What actors can do with streams.
 
-import { type Action, type Actor, action, type Check, InputError, unknownName } from 'tickworld'
+import { type Action, type Actor, action, type Check, checkKeys, InputError } from 'tickworld'
 import * as z from 'zod'
+import { jsonSchemaOf } from '../actions/json-schema.ts'
 import { excess } from './size.ts'
 import {
   changeFeed,
@@ -17,8 +18,6 @@ import {
   type Sample,
   type Streams,
 } from './streams.ts'
-
-const STREAM_KEYS = ['schema', 'description', 'roles', 'private']
 
 const Stream = z.string().max(200).describe('The name of one of your streams')
 const Address = z.object({ address: z.string().max(400).describe('owner:name') })
@@ -38,8 +37,7 @@ function checkStreams(streams: Streams): void {
     if (!/^[A-Za-z][\w-]*$/.test(name))
       throw new InputError(`stream name ${JSON.stringify(name)} must be a letter, then letters, digits, "_" or "-"`)
     // A misspelt `private` would make it public.
-    for (const key in settings)
-      if (!STREAM_KEYS.includes(key)) throw unknownName(`key of stream ${name}`, key, STREAM_KEYS)
+    checkKeys(`stream ${name}`, settings, 'schema description roles private')
     if (typeof settings.schema?.safeParse !== 'function') throw new InputError(`stream ${name} needs a zod schema`)
   }
 }
@@ -59,10 +57,7 @@ export function streamActions(streams: Streams): StreamActions {
   const directory = new Directory(streams)
   const service = 'streams'
   const types = Object.fromEntries(
-    Object.entries(streams).map(([name, { schema }]) => {
-      const { $schema: _dialect, ...type } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' })
-      return [name, type]
-    }),
+    Object.entries(streams).map(([name, { schema }]) => [name, jsonSchemaOf(schema, { io: 'input' })]),
   )
   const describe = (owner: Actor, name: string): object => ({
     address: `${owner.name}:${name}`,

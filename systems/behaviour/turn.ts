@@ -2,6 +2,7 @@
 
 import type { EventId, Inbox, Outcome } from 'tickworld'
 import { deeperThan, own, valueText } from '../common/data.ts'
+import { endingOf } from '../common/endings.ts'
 import { type Arrival, arrivalsIn, isTaken, NOTHING_TAKEN, SOURCES, take } from './arrivals.ts'
 import { type Choice, choicesOf } from './choices.ts'
 import type { Machine, State, Template, Transition, Value, Work } from './machine.ts'
@@ -238,7 +239,7 @@ class Turn {
 
   #hearEnding({ of, deadline = Infinity, ...sequel }: NonNullable<Progress['awaiting']>): boolean {
     const endings = this.#host.observe('endings') as Inbox['endings']
-    const ending = endings.find(ending => ending.of.tick === of.tick && ending.of.sequence === of.sequence)
+    const ending = endingOf(endings, of)
     if (!ending && this.#tick < deadline) return false
     const { status, result, reason = 'it timed out', event = of } = ending ?? {}
     this.#change({ awaiting: undefined, causes: [event] })

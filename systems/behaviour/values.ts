@@ -66,7 +66,7 @@ export function binding(scope: Scope, name: string, value: unknown): Scope {
 function follow(path: string, scope: Scope): unknown {
   const [root, ...keys] = path.split('.')
   let found = scope.read(root)
-  for (const key of keys) found = found === undefined || found === null ? undefined : own(found as Fields, key)
+  for (const key of keys) found = own(found as Fields, key)
   return found === undefined ? new Missing(`there is no $${path}`) : found
 }
 

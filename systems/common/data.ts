@@ -2,7 +2,7 @@
 
 /** Names come from users, so `constructor` must find nothing. */
 export function own<Item>(record: Readonly<Record<string, Item>> | undefined, key: string): Item | undefined {
-  return record && Object.hasOwn(record, key) ? record[key] : undefined
+  return Object.hasOwn(record ?? {}, key) ? record?.[key] : undefined
 }
 
 type Fields = Readonly<Record<string, unknown>>

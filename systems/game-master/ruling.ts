@@ -13,6 +13,7 @@ import {
 } from 'tickworld'
 import * as z from 'zod'
 import { unwrapped } from '../behaviour/turn.ts'
+import { endingOf } from '../common/endings.ts'
 import type { Step } from '../deciders/menu.ts'
 import { RULINGS } from '../deciders/view.ts'
 import { endingText, outcomeText } from '../deciders/wording.ts'
@@ -97,9 +98,9 @@ function close(world: Transaction, id: number, close: Omit<Change, 'action' | 'i
 }
 
 /** False while the action goes on. */
-function hearEnding(world: Transaction, actor: Actor, { tick, sequence }: EventId): boolean {
+function hearEnding(world: Transaction, actor: Actor, awaited: EventId): boolean {
   const { law } = world
-  const ending = law.inbox(actor).endings.find(({ of }) => of.tick === tick && of.sequence === sequence)
+  const ending = endingOf(law.inbox(actor).endings, awaited)
   if (ending) close(world, actor.id, ending, endingText(ending))
   // Later endings may have pushed its own out of the inbox.
   else if (!law.status(actor).doing && !law.holds(actor).some(hold => hold.actor === actor.name))

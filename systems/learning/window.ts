@@ -1,4 +1,4 @@
-import { type Actor, InputError, Position, type WorldView } from 'tickworld'
+import { type Actor, checkKeys, InputError, Position, type WorldView } from 'tickworld'
 
 export interface WindowSettings {
   /** Cells each way from the actor. */
@@ -23,7 +23,11 @@ export const SIGHT_LEGEND = {
   '@': 'you',
 }
 
-export function checkWindow({ radius, legend }: WindowSettings): void {
+export function checkWindow(window: WindowSettings): void {
+  checkKeys("learning's window", window, 'radius legend painter')
+  const { radius, legend, painter } = window
+  if (!legend || typeof painter !== 'function')
+    throw new InputError("learning's window needs a `legend`, and a `painter` that is a function")
   if (!Number.isInteger(radius) || radius < 1 || radius > MAX_RADIUS)
     throw new InputError(`the window's radius is ${radius}; expected a whole number from 1 to ${MAX_RADIUS}`)
   const bad = Object.keys(legend).find(symbol => !/^[ -~]$/.test(symbol))

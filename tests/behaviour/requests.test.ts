@@ -60,6 +60,20 @@ test('a held action is replied to once it is approved', async () => {
   expect(replies()).toMatchObject([{ outcome: 'ok', result: 7 }])
 })
 
+test.each(['ann', 'bob'])(
+  'whoever takes the entity of %s, in the tick that it leaves, has no part in it',
+  async name => {
+    const { act, events } = await asking('note', { value: 7 })
+    const seen = act(({ law }) => {
+      const entity = law.actor(name)?.id
+      law.dismiss(name)
+      return law.observe(law.admit({ name: 'di', role: 'hand', entity }))
+    })
+    expect([seen.requests, seen.requested]).toEqual([[], []])
+    expect(events.flatMap(({ data }) => data.outcome ?? [])).toContain('disconnected')
+  },
+)
+
 test('a request can be declined', async () => {
   const { does, replies } = await asking('wait')
   does('ann', 'decline', { ...FIRST, reason: 'busy' })

@@ -6,6 +6,7 @@ const known: Record<string, unknown> = {
   trap: '$name',
   none: [],
   zero: 0,
+  blank: '',
   jobs: [{ size: 1 }, { size: 5 }, { size: 9 }],
 }
 const scope = { read: (root: string) => known[root], random: () => 0.5 }
@@ -13,6 +14,7 @@ const scope = { read: (root: string) => known[root], random: () => 0.5 }
 test.each([
   ['$jobs.1', { size: 5 }],
   ['$jobs.length', 3],
+  ['$blank.length', 0],
   ['Hello, $name.', 'Hello, ann.'],
   ['$name has $jobs.0', 'ann has {"size":1}'],
   ['$5, or $$name', '$5, or $name'],

@@ -39,7 +39,13 @@ test('settings that cannot work are refused at once, with the cause', () => {
   expect(trying(z.object({ x: wide, y: wide }))).toThrow('more than 1000 ways')
   expect(trying(z.object({}), { actions: ['go'] })).toThrow('not their names')
   expect(trying(z.object({}), { feature: () => ({}) })).toThrow('features')
-  expect(trying(z.object({}), { window: { radius: 1, legend: { é: 'accent' } } })).toThrow('printable ASCII')
+  const window = { radius: 1, legend: {}, painter: () => () => '.' }
+  expect(trying(z.object({}), { window: { ...window, legend: { é: 'accent' } } })).toThrow('printable ASCII')
+  expect(trying(z.object({}), { window: { ...window, painter: undefined } })).toThrow(
+    'needs a `legend`, and a `painter`',
+  )
+  expect(trying(z.object({}), { window: { ...window, radios: 2 } })).toThrow('did you mean "radius"')
+  expect(() => builtInActions('all', { chanels: {} } as never)).toThrow('did you mean "channels"')
 })
 
 test('what the role may not do, or cannot do now, is not allowed', async () => {

@@ -2,7 +2,7 @@
 
 import type { Form, Order } from '../deciders/menu.ts'
 import type { Field } from '../deciders/shapes.ts'
-import { wordsOf } from '../memory/words.ts'
+import { spaced, wordsOf } from '../memory/words.ts'
 
 /** By action: the words that mean it. */
 export type Verbs = Readonly<Record<string, readonly string[]>>
@@ -19,13 +19,6 @@ function clausesOf(intent: string): string[] {
     if (parting) clauses.push('')
     else clauses[clauses.length - 1] += piece
   return clauses
-}
-
-function spaced(text: string): string {
-  return ` ${text
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim()} `
 }
 
 /** What is left of a clause once earlier arguments have taken their share. */
@@ -51,7 +44,8 @@ function valueFor(field: Field, clause: Clause): unknown {
   }
   if (shape.kind === 'choice') {
     // A place's address ends with its name.
-    const named = shape.values.map(String).filter(value => clause.prose.includes(spaced(value.split(':').at(-1) ?? '')))
+    const nameIn = (value: string): string => spaced(value.slice(value.lastIndexOf(':') + 1).toLowerCase())
+    const named = shape.values.map(String).filter(value => clause.prose.includes(nameIn(value)))
     return named.sort((a, b) => b.length - a.length)[0]
   }
   if (shape.kind === 'number' || shape.kind === 'integer') return takeNumber(field, clause)
@@ -71,7 +65,7 @@ function filled({ action, input }: Form, text: string): Order | undefined {
     after: word.toLowerCase(),
   }))
   const clause = {
-    prose: spaced(prose),
+    prose: spaced(prose.toLowerCase()),
     names: input.fields.map(({ name }) => name),
     numbers: numbers.filter(({ value }) => Number.isFinite(value)),
     quoted: quoted?.[1] ?? quoted?.[2],

@@ -3,8 +3,10 @@
 import { component, document, relation, resource, type Transaction, type WorldView } from 'tickworld'
 import * as z from 'zod'
 
+export const LONGEST_MEMORY = 5000
+
 export const MemoryData = z.strictObject({
-  text: z.string().min(1).max(5000),
+  text: z.string().min(1).max(LONGEST_MEMORY),
   /** Such as `observation`, `speech`, `plan`, `reflection` or `whisper`. */
   kind: z.string().max(40).default('observation'),
   /** From 1, mundane, to 10. */

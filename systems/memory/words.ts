@@ -1,4 +1,5 @@
-const WORD = /[\p{L}\p{N}]+/gu
+/** With marks, which are the vowels of Hindi and Thai. */
+const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu
 const COMMON = new Set(
   (
     'a about am an and are as at be been but by do for from had has have he her him his how i if in is it its ' +
@@ -15,4 +16,9 @@ function stem(word: string): string {
 export function wordsOf(text: string): string[] {
   const words = text.toLowerCase().match(WORD) ?? []
   return [...new Set(words.filter(word => !COMMON.has(word)).map(stem))]
+}
+
+/** Every word, with one space on each side, so that `includes` finds only whole words. */
+export function spaced(text: string): string {
+  return ` ${text.match(WORD)?.join(' ') ?? ''} `
 }

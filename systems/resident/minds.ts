@@ -3,6 +3,7 @@
 import { type Actor, InputError, input, Position, type Transaction, validate } from 'tickworld'
 import * as z from 'zod'
 import { forgetAll, MemoryData, remember } from '../memory/memory.ts'
+import { spaced } from '../memory/words.ts'
 import { Walker } from '../navigation/walker.ts'
 import { Sight } from '../perception/windows.ts'
 import { ByRule, Kinds, Pending } from '../thought/requests.ts'
@@ -20,7 +21,7 @@ import { townOf } from './town.ts'
 export const Mind = PersonaData.extend({
   /** Text alone is a memory of middling importance. */
   memories: z
-    .array(z.union([z.string().min(1).max(5000), MemoryData]))
+    .array(z.union([MemoryData.shape.text, MemoryData]))
     .max(100_000)
     .default([]),
   /** Places that it knows, beside its home, its work and the venues that all know. */
@@ -49,10 +50,12 @@ export const MIND_COMPONENTS = [
 const GIVEN_IMPORTANCE = 5
 const WHISPER_IMPORTANCE = 10
 
-/** Whether a text names someone, in full or by a first name that is a word of its own. */
+/** Whether a text names someone, in full or by a first name. "Dr." is none. */
 function names(text: string, name: string): boolean {
-  const words = ` ${text.replace(/[^\p{L}\p{N}]+/gu, ' ')} `
-  return [name, name.split(' ')[0]].some(form => words.includes(` ${form.replace(/[^\p{L}\p{N}]+/gu, ' ')} `))
+  const [first] = name.split(' ', 1)
+  const sought = spaced(/[\p{P}\p{S}]$/u.test(first) ? name : first)
+  // The first test is quick, and spares the second for most pairs of residents.
+  return text.includes(sought.split(' ')[1]) && sought.trim() !== '' && spaced(text).includes(sought)
 }
 
 /** Makes a resident acquainted with the actors whom its relationships name, and does the same for them. */

@@ -11,7 +11,7 @@ import {
   type WorldView,
 } from 'tickworld'
 import * as z from 'zod'
-import { type MemoryData, remember } from '../memory/memory.ts'
+import { LONGEST_MEMORY, type MemoryData, remember } from '../memory/memory.ts'
 import { dateText } from './clock.ts'
 import { namesLike } from './names.ts'
 import { labelOf, whereabouts } from './places.ts'
@@ -86,9 +86,9 @@ export const Attention = component(
   { defaults: { reactedAt: NEVER, talkedAt: NEVER, reflectedAt: NEVER, surveyX: NEVER } },
 )
 
-/** Remembers, and counts it towards the next reflection. */
+/** Remembers as much as fits, and counts it towards the next reflection. */
 export function experience(world: Transaction, { id }: Actor, data: MemoryData): void {
-  const { number, importance, kind } = remember(world, id, data)
+  const { number, importance, kind } = remember(world, id, { ...data, text: data.text.slice(0, LONGEST_MEMORY) })
   const stirred = world.get(id, Attention).stirred + (kind === 'reflection' ? 0 : importance)
   world.set(id, Attention({ remembered: number, stirred }))
 }

@@ -16,7 +16,7 @@ import { refine } from './refining.ts'
 import { appraise, ponder, reflect, wonder } from './reflecting.ts'
 import { listen, look } from './senses.ts'
 import { converse, endTalk, speak, Talk } from './talking.ts'
-import { Town, TownSettings } from './town.ts'
+import { ResidentSettings, Town } from './town.ts'
 
 /** For `thinking`. To replace a part, list a copy with another `rule` or `prompt` in its place. */
 export const residentThoughts = { plan, refine, react, speak, appraise, wonder, reflect, interview } satisfies Record<
@@ -29,7 +29,7 @@ const TURN = 3
 /** One who stays where it is acts only on its turn, and looks on every other. A sleeper stirs only for its inbox. */
 const [STILL_LOOKS, SLEEPER_STIRS] = [2 * TURN, 10 * TURN]
 
-function found(world: World, settings: z.output<typeof TownSettings>): void {
+function found(world: World, settings: z.output<typeof ResidentSettings>): void {
   for (const name of ['go_to', 'say'])
     if (!world.law.action(name)) throw new InputError(`residents() needs the action ${name} in the world's law`)
   const venues = settings.venues.map(venue => ({ ...venue, place: addressOf(world, venue.place, 'venue') }))
@@ -48,12 +48,7 @@ function found(world: World, settings: z.output<typeof TownSettings>): void {
 /** What all who take a turn in one tick share. */
 interface Moment {
   readonly now: number
-  readonly minutesATick: number
   people?: readonly Actor[]
-}
-
-function momentOf({ tick, time }: World): Moment {
-  return { now: minuteOf(time), minutesATick: time.seconds / tick / 60 }
 }
 
 function peopleAt(world: World, moment: Moment): readonly Actor[] {
@@ -67,7 +62,8 @@ function isStill(world: World, id: number): boolean {
 
 /** Lives one tick, and gives the period of the turn for which it can wait. */
 function takeTurn(world: World, actor: Actor, moment: Moment): number {
-  const { now, minutesATick } = moment
+  const { now } = moment
+  const minutesATick = world.clock.secondsPerTick / 60
   const { id } = actor
   listen(world, actor)
   if (world.has(id, Talk)) converse(world, actor, now)
@@ -99,7 +95,7 @@ function live(world: World): void {
     const actor = idleUntil[id] <= tick && world.has(id, Persona) && world.law.actor(id)
     if (!actor) continue
     if (actor.scripted) {
-      moment ??= momentOf(world)
+      moment ??= { now: minuteOf(world.time) }
       const period = takeTurn(world, actor, moment)
       idleUntil[id] = tick + period - ((tick + id) % period)
     } else {
@@ -111,8 +107,8 @@ function live(world: World): void {
 }
 
 /** Lives the day of each actor that has been given a mind. List it after `perception`, and before `thinking`. */
-export function residents(settings: TownSettings = {}): System {
-  const parsed = validate(TownSettings, settings, 'bad settings for residents()')
+export function residents(settings: ResidentSettings = {}): System {
+  const parsed = validate(ResidentSettings, settings, 'bad settings for residents()')
   return system('residents', live, {
     components: [Town, Tallies, ...MIND_COMPONENTS],
     setup: world => found(world, parsed),

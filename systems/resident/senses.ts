@@ -114,7 +114,7 @@ function takeIn(world: Transaction, actor: Actor, { from, text, spoken, event: c
   if (hails) stir(world, actor, { trigger: 'speech', text: heard, cause, people: [from], opening: text })
 }
 
-/** Takes in what is new in the inbox. A sleeper misses what is spoken, and reads the rest on waking. */
+/** Takes in what is new in the inbox. A sleeper misses what is spoken, and reacts to the rest on waking. */
 export function listen(world: Transaction, actor: Actor): void {
   const { id } = actor
   const { messages, alerts } = world.law.inbox(actor)
@@ -129,7 +129,7 @@ export function listen(world: Transaction, actor: Actor): void {
   }
   for (const { number, text, event: cause } of alerts) {
     if (number <= lastAlert || text === '') continue
-    experience(world, actor, { text: text.slice(0, 4000), importance: IMPORTANCE.alert })
+    experience(world, actor, { text, importance: IMPORTANCE.alert })
     stir(world, actor, { trigger: 'alert', text, cause })
   }
 }

@@ -36,7 +36,7 @@ export const NewsItem = z.strictObject({
     .describe('The event that it tells of. Its sources are the hosts'),
 })
 
-export const TownSettings = z.strictObject({
+export const ResidentSettings = z.strictObject({
   venues: z.array(Venue).max(1000).default([]),
   news: z.array(NewsItem).max(100).default([]),
   on: z
@@ -50,10 +50,10 @@ export const TownSettings = z.strictObject({
   lines: z.int().min(2).max(100).default(8).describe('The most lines in a conversation'),
   reflectAt: z.number().positive().default(150).describe('The sum of importance that starts a reflection'),
 })
-export type TownSettings = z.input<typeof TownSettings>
+export type ResidentSettings = z.input<typeof ResidentSettings>
 
-export const Town = document('resident.Town', TownSettings)
-export type Town = Immutable<z.output<typeof TownSettings>>
+export const Town = document('resident.Town', ResidentSettings)
+export type Town = Immutable<z.output<typeof ResidentSettings>>
 export type News = Town['news'][number]
 
 export function townOf(world: WorldView): Town {

@@ -84,7 +84,8 @@ export function withOutskirts(town: Ground, citizens: number, random: Random): G
   }
   return {
     ...town,
-    ...{ width, height },
+    width,
+    height,
     walls: laidOut(walls, 0, streets.walls),
     opaque: opaque && laidOut(opaque, 0, streets.walls),
     costs: costs && laidOut(costs, 1),

@@ -24,10 +24,10 @@ import { pathfinder } from '../paths/pathfinder.ts'
 import { Body } from '../physics/components.ts'
 import { newsMetrics, residentMetrics } from '../resident/metrics.ts'
 import { giveMind, type Mind, residentInputs } from '../resident/minds.ts'
-import { Persona } from '../resident/persona.ts'
+import { Persona, residentNamed } from '../resident/persona.ts'
 import { addressOf, cellsToReach, siteOf, whereabouts } from '../resident/places.ts'
 import { residents, residentThoughts } from '../resident/residents.ts'
-import { TownSettings, townOf } from '../resident/town.ts'
+import { ResidentSettings, townOf } from '../resident/town.ts'
 import { thoughtInputs, thoughtMetrics } from '../thought/inputs.ts'
 import { thinking } from '../thought/thinking.ts'
 import { withOutskirts } from './outskirts.ts'
@@ -41,7 +41,7 @@ const SPARE_MINDS = 100
 /** Entities that are no one's body or memory, such as holds. */
 const SPARE_ENTITIES = 1000
 
-export const TownshipSettings = TownSettings.extend({
+export const TownshipSettings = ResidentSettings.extend({
   memory: MemorySettings.optional().describe('How much each resident remembers, and what it recalls'),
   speed: z.number().positive().max(100).default(1).describe('Of a resident, in cells a tick'),
   crowd: z.int().min(0).max(MAX_CROWD).default(0).describe('Scripted townspeople, on a map that grows to hold them'),
@@ -118,9 +118,9 @@ export const townshipInputs = {
   }),
 
   'take-mind': input(take.schema, (world, request) => {
-    const actor = world.law.actor(request.actor)
+    const actor = residentNamed(world, request.actor)
     take.apply(world, request)
-    if (!actor || !world.has(actor.id, Citizen)) return
+    if (!world.has(actor.id, Citizen)) return
     townspeople.halt(world, actor)
     world.set(actor.id, Walker({ speed: CITIZEN.speed }))
   }),

@@ -63,6 +63,7 @@ test.each([
   ['work', 'working'],
   ['bed', 'beds'],
   ['café', 'CAFÉ'],
+  ['किताब', 'किताब'],
 ])('%s meets %s', (one, other) => {
   expect(wordsOf(`the ${other}!`)).toEqual(wordsOf(one))
   expect(wordsOf(one)).toHaveLength(1)

@@ -1,10 +1,12 @@
-import { createSimulation, type Simulation } from 'tickworld'
+import { createSimulation, input, type Simulation } from 'tickworld'
 import { Activity, Agenda, memoriesOf, Persona, residentThoughts, retrieve } from 'tickworld/systems'
 import { checkWorld } from 'tickworld/testing'
 import { beforeAll, describe, expect, test } from 'vitest'
+import * as z from 'zod'
 import { timeText } from '../../systems/resident/clock.ts'
 import { habitsOf } from '../../systems/resident/habits.ts'
 import { interviewGrounds, usualAnswer } from '../../systems/resident/interview.ts'
+import { Acquaintances } from '../../systems/resident/persona.ts'
 import { KnownPlaces, placeOf } from '../../systems/resident/places.ts'
 import { groundsOf, type Request, unanswered } from '../../systems/thought/requests.ts'
 import { eventsOf, hamlet, MINDS, PARTY, SECRET, TICKS_A_DAY, TICKS_AN_HOUR } from './hamlet.ts'
@@ -314,6 +316,23 @@ test('one who joins can talk with a resident, and is given a mind and loses it',
     undefined,
     [],
   ])
+})
+
+test('of a message that is too long to remember, the start is kept', async () => {
+  const world = hamlet({ start: '10:00' })
+  const post = input(z.object({}), ({ law }) => law.deliver('Post', ['Di'], { text: 'word '.repeat(2000) }))
+  const sim = await createSimulation({ ...world, inputs: { post } })
+  sim.input({ type: 'post' })
+  sim.step(5)
+  expect(textsOf(sim, 'Di').find(text => text.startsWith('Post wrote to me: "word'))).toHaveLength(5000)
+})
+
+test('a resident is acquainted with whom it names, in full or by a first name that is no title', async () => {
+  const home = 'Ash House'
+  const others = Object.fromEntries(['J.R.', 'Dr. Oak', 'Dr. Elm', 'Flo Yew', 'Al'].map(name => [name, { home }]))
+  const minds = { ...others, Di: { home, relationships: 'Alone but for J.R., Flo and Dr. Oak' } }
+  const sim = await createSimulation(hamlet({ minds }))
+  expect(sim.world.get(idOf(sim, 'Di'), Acquaintances)).toEqual(['J.R.', 'Dr. Oak', 'Flo Yew'])
 })
 
 test('a misspelt place, or news that lacks its keywords, is refused at load', async () => {

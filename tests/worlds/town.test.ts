@@ -133,7 +133,7 @@ describe('in a crowd', () => {
     expect(census(sim).find(({ name }) => name === 'Wim')).toMatchObject({ doing: 'working', atWork: true })
     expect(memoriesOf(world, id)).not.toEqual([])
 
-    sim.input({ type: 'take-mind', actor: 'Wim' })
+    sim.input({ type: 'take-mind', actor: 'wim' })
     sim.step()
     const { arrivals } = world.get(id, Citizen)
     sim.step(3 * HOUR)

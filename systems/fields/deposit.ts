@@ -1,7 +1,8 @@
 import { InputError, type Transaction, type World } from 'tickworld'
 import { kernel, STRONGEST } from '../../assembly/generated/fields.ts'
+import type { Spot } from '../spatial/spot.ts'
 import { type Field, valuesOf } from './field.ts'
-import { isList, locate, pointOf, type Site, sitesOf } from './sites.ts'
+import { isList, locate, locateOne, sitesOf } from './sites.ts'
 
 type Amounts = number | ArrayLike<number>
 
@@ -10,10 +11,10 @@ const isAmount = (amount: unknown): amount is number => typeof amount === 'numbe
 const badAmount = (subject: string, amount: unknown): InputError =>
   new InputError(`${subject} is ${amount}; expected a number from -1e30 to 1e30`)
 
-function depositAt(world: Transaction, field: Field, site: Site, amount: Amounts): void {
+function depositAt(world: Transaction, field: Field, site: Spot, amount: Amounts): void {
   const values = valuesOf(world, field)
   if (!isAmount(amount)) throw badAmount(`a deposit of ${field.name}`, typeof amount === 'object' ? 'a list' : amount)
-  const { x, y } = pointOf(world, site)
+  const { x, y } = locateOne(world, site)
   // Rounded first, as the kernel's amounts are, so that one call for a list equals a call for each.
   const sum = values[world.grid.cell(x, y)] + Math.fround(amount)
   world.setLayer(field, x, y, Math.min(Math.max(sum, -STRONGEST), STRONGEST))
@@ -40,10 +41,10 @@ function depositUnder(world: Transaction, field: Field, ids: ArrayLike<number>, 
 }
 
 /** Adds to the cell at a point or under an entity. A negative amount takes away. A transaction can undo it. */
-export function deposit(world: Transaction, field: Field, at: Site, amount: number): void
+export function deposit(world: Transaction, field: Field, at: Spot, amount: number): void
 /** Adds to the cell under each entity: one amount for all, or its own from a column. No transaction can undo it. */
 export function deposit(world: World, field: Field, ids: ArrayLike<number>, amount: Amounts): void
-export function deposit(world: Transaction, field: Field, at: Site | ArrayLike<number>, amount: Amounts): void {
+export function deposit(world: Transaction, field: Field, at: Spot | ArrayLike<number>, amount: Amounts): void {
   if (isList(at)) depositUnder(world, field, at, amount)
   else depositAt(world, field, at, amount)
 }

@@ -1,7 +1,8 @@
 import { checkKeys, type Point, type WorldView } from 'tickworld'
 import { kernel } from '../../assembly/generated/fields.ts'
+import type { Spot } from '../spatial/spot.ts'
 import { checkNeighbours, type Field, type Neighbourhood, valuesOf } from './field.ts'
-import { isList, locate, pointOf, SITE_WEIGHT, type Site, sitesOf } from './sites.ts'
+import { isList, locate, locateOne, SITE_WEIGHT, sitesOf } from './sites.ts'
 
 /** A slope for each entity, in the order of the list that was given. */
 export interface Gradients {
@@ -14,15 +15,15 @@ const STEPS_X = [1, 0, -1, 0, 1, -1, -1, 1]
 const STEPS_Y = [0, 1, 0, -1, 1, 1, -1, -1]
 
 /** The amount in the cell at a point or under an entity. */
-export function fieldAt(world: WorldView, field: Field, at: Site): number {
-  const { x, y } = pointOf(world, at)
+export function fieldAt(world: WorldView, field: Field, at: Spot): number {
+  const { x, y } = locateOne(world, at)
   return valuesOf(world, field)[world.grid.cell(x, y)]
 }
 
 /** How much the field rises a cell, along each axis. Beside a wall only the open side counts, and within one it is 0. */
-export function gradient(world: WorldView, field: Field, at: Site): Point
+export function gradient(world: WorldView, field: Field, at: Spot): Point
 export function gradient(world: WorldView, field: Field, ids: ArrayLike<number>): Gradients
-export function gradient(world: WorldView, field: Field, at: Site | ArrayLike<number>): Point | Gradients {
+export function gradient(world: WorldView, field: Field, at: Spot | ArrayLike<number>): Point | Gradients {
   const values = valuesOf(world, field)
   const { job, cells, slopeX, slopeY } = sitesOf(world)
   job.set({ field: values })
@@ -31,19 +32,19 @@ export function gradient(world: WorldView, field: Field, at: Site | ArrayLike<nu
     world.memory.runSliced(kernel, 'gradient', job, at.length, SITE_WEIGHT)
     return { x: slopeX.slice(0, at.length), y: slopeY.slice(0, at.length) }
   }
-  const { x, y } = pointOf(world, at)
+  const { x, y } = locateOne(world, at)
   cells[0] = world.grid.cell(x, y)
   world.memory.load(kernel).gradient(job, 0, 1)
   return { x: slopeX[0], y: slopeY[0] }
 }
 
-function steepest(world: WorldView, field: Field, at: Site, sign: 1 | -1, options: Neighbourhood): Point {
+function steepest(world: WorldView, field: Field, at: Spot, sign: 1 | -1, options: Neighbourhood): Point {
   checkKeys('the options of uphill and downhill', options, 'neighbours')
   const { neighbours = 8 } = options
   const values = valuesOf(world, field)
   checkNeighbours(neighbours)
   const { grid } = world
-  const point = pointOf(world, at)
+  const point = locateOne(world, at)
   let best = grid.cell(point.x, point.y)
   const x = best % grid.width
   const y = (best - x) / grid.width
@@ -58,11 +59,11 @@ function steepest(world: WorldView, field: Field, at: Site, sign: 1 | -1, option
 }
 
 /** The neighbouring cell with the most, of those that the field can flow to, or the cell itself if none has more. */
-export function uphill(world: WorldView, field: Field, at: Site, options: Neighbourhood = {}): Point {
+export function uphill(world: WorldView, field: Field, at: Spot, options: Neighbourhood = {}): Point {
   return steepest(world, field, at, 1, options)
 }
 
 /** As `uphill`, for the cell with the least. */
-export function downhill(world: WorldView, field: Field, at: Site, options: Neighbourhood = {}): Point {
+export function downhill(world: WorldView, field: Field, at: Spot, options: Neighbourhood = {}): Point {
   return steepest(world, field, at, -1, options)
 }

@@ -1,9 +1,7 @@
 import { derived, InputError, type Point, Position, type WorldView } from 'tickworld'
 import { kernel, NOWHERE, Sites } from '../../assembly/generated/fields.ts'
-import { checkAllHave, checkHas } from '../spatial/checks.ts'
-
-/** A point, or the id of an entity with a `Position`. */
-export type Site = Point | number
+import { checkAllHave } from '../spatial/checks.ts'
+import { pointOf, type Spot } from '../spatial/spot.ts'
 
 /** Working out an entity's cell, or its slope, costs this share of an agent in other kernels. */
 export const SITE_WEIGHT = 1 / 8
@@ -22,19 +20,14 @@ export const sitesOf = derived(world => {
   return { ...lists, job }
 })
 
-export function isList(sites: Site | ArrayLike<number>): sites is ArrayLike<number> {
+export function isList(sites: Spot | ArrayLike<number>): sites is ArrayLike<number> {
   return typeof sites === 'object' && sites !== null && 'length' in sites
 }
 
-export function pointOf(world: WorldView, site: Site): Point {
+/** The point of one site, counted as work. */
+export function locateOne(world: WorldView, site: Spot): Point {
   world.countWork('field sites', 1)
-  if (typeof site === 'number') {
-    checkHas(world, site, Position)
-    const { x, y } = world.columns(Position)
-    return { x: x[site], y: y[site] }
-  }
-  if (typeof site?.x === 'number' && typeof site.y === 'number') return site
-  throw new InputError(`expected a point { x, y } or an entity's id, but got ${JSON.stringify(site)}`)
+  return pointOf(world, site)
 }
 
 /** Fills the list with the cells in which some entities stand. */

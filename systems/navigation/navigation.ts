@@ -29,13 +29,14 @@ import {
 } from '../../assembly/generated/walk.ts'
 import { Marks } from '../common/marks.ts'
 import { countTallies, talliesOf } from '../common/work.ts'
+import { checkMoves, type Moves } from '../paths/board.ts'
 import { Body, Stepper } from '../physics/components.ts'
 import { Planner } from './planner.ts'
 import { Arrivals, halt, Route, Stranded, Walker } from './walker.ts'
 
 export interface NavigationOptions {
   /** 8 by default. */
-  readonly moves?: 4 | 8
+  readonly moves?: Moves
   /** Search operations a tick. Whoever is past it waits for a later tick, in turn. The default grows with the crowd. */
   readonly workLimit?: number
 }
@@ -124,8 +125,8 @@ function announceArrivals(world: World, end: number): void {
  */
 export function navigation(options: NavigationOptions = {}): System {
   checkKeys('navigation', options, 'moves workLimit')
-  const { moves = 8, workLimit } = options
-  if (moves !== 4 && moves !== 8) throw new InputError(`moves is ${moves}; expected 4 or 8`)
+  const { workLimit } = options
+  const moves = checkMoves(options.moves)
   if (workLimit !== undefined && !(workLimit >= 1))
     throw new InputError(`workLimit is ${workLimit}; expected 1 or more`)
 

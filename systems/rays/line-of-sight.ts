@@ -1,20 +1,10 @@
-import { derived, InputError, type Point, Position, type WorldView } from 'tickworld'
+import { derived, InputError, type WorldView } from 'tickworld'
 import { NOTHING } from '../../assembly/generated/rays.ts'
-import { checkHas } from '../spatial/checks.ts'
 import { offsets } from '../spatial/offsets.ts'
+import { pointOf, type Spot } from '../spatial/spot.ts'
 import { Caster } from './caster.ts'
 
-/** A point, or the id of an entity with a `Position`. */
-type Spot = Point | number
-
 const casterOf = derived(world => new Caster(world))
-
-function pointOf(world: WorldView, spot: Spot): Point {
-  if (typeof spot !== 'number') return spot
-  checkHas(world, spot, Position)
-  const { x, y } = world.columns(Position)
-  return { x: x[spot], y: y[spot] }
-}
 
 /** For each `from[i]`, 1 if it has a line of sight to `to[i]`, and otherwise 0. */
 export function linesOfSight(world: WorldView, from: ArrayLike<Spot>, to: ArrayLike<Spot>): Uint8Array {

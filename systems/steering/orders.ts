@@ -12,6 +12,7 @@ import {
 } from 'tickworld'
 import { stopWalking, Walker } from '../navigation/index.ts'
 import { checkDistance, checkHas, checkPoint } from '../spatial/checks.ts'
+import type { Spot } from '../spatial/spot.ts'
 
 export const ORDERS = ['seek', 'flee', 'chase', 'keepDistance', 'wander', 'patrol'] as const
 export type Order = (typeof ORDERS)[number]
@@ -41,8 +42,6 @@ export const Steering = component(
 /** A patrol's cells, as indexes. */
 export const Posts = arena('steering.Posts', 'i32')
 
-/** A point, or the id of an entity with a `Position`. */
-type Target = Point | number
 type Settings = Parameters<typeof Steering>[0]
 
 /** Further than any two points on a grid, and finite, as state must be. */
@@ -54,7 +53,7 @@ function give(world: Transaction, id: number, order: Order, settings: Settings):
   world.set(id, Steering({ order: ORDERS.indexOf(order), ...settings }))
 }
 
-function aim(world: WorldView, target: Target, least: number, most: number): Settings {
+function aim(world: WorldView, target: Spot, least: number, most: number): Settings {
   checkDistance('a distance to keep', least)
   checkDistance('a distance to keep', most)
   if (least > most) throw new InputError(`the least distance, ${least}, is over the most, ${most}`)
@@ -67,19 +66,19 @@ function aim(world: WorldView, target: Target, least: number, most: number): Set
 }
 
 /** Heads straight for the target, walls or no walls, and stops `within` that many cells of it. */
-export function seek(world: Transaction, id: number, target: Target, options?: { within?: number }): void {
+export function seek(world: Transaction, id: number, target: Spot, options?: { within?: number }): void {
   checkKeys('seek', options, 'within')
   give(world, id, 'seek', aim(world, target, 0, options?.within ?? 0))
 }
 
 /** Runs from the target, along walls where they are in the way, whenever it is nearer than `safe` cells. */
-export function flee(world: Transaction, id: number, target: Target, options?: { safe?: number }): void {
+export function flee(world: Transaction, id: number, target: Spot, options?: { safe?: number }): void {
   checkKeys('flee', options, 'safe')
   give(world, id, 'flee', aim(world, target, options?.safe ?? Infinity, Infinity))
 }
 
 /** Heads the target off in the open, finds a path to it otherwise, and stops `within` that many cells of it. */
-export function chase(world: Transaction, id: number, target: Target, options?: { within?: number }): void {
+export function chase(world: Transaction, id: number, target: Spot, options?: { within?: number }): void {
   checkKeys('chase', options, 'within')
   give(world, id, 'chase', aim(world, target, 0, options?.within ?? 1))
 }
@@ -88,7 +87,7 @@ export function chase(world: Transaction, id: number, target: Target, options?: 
 export function keepDistance(
   world: Transaction,
   id: number,
-  target: Target,
+  target: Spot,
   range: { least: number; most: number },
 ): void {
   checkKeys('keepDistance', range, 'least most')

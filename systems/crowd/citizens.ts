@@ -4,6 +4,7 @@ import {
   type Actor,
   component,
   InputError,
+  type Part,
   type Point,
   Position,
   type System,
@@ -17,15 +18,8 @@ import { pathfinder } from '../paths/pathfinder.ts'
 import { Sight } from '../perception/windows.ts'
 import { Body } from '../physics/components.ts'
 
-/** `markX` and `markY` are where it stood at tick `markedAt`; it has not been seen 3 cells from there since. */
-export const Citizen = component('Citizen', {
-  leavesAt: 'u32',
-  arrivals: 'u32',
-  informed: 'u8',
-  markX: 'f32',
-  markY: 'f32',
-  markedAt: 'u32',
-})
+/** One of a crowd. It next sets out at tick `leavesAt`, and has finished `arrivals` trips. */
+export const Citizen = component('Citizen', { leavesAt: 'u32', arrivals: 'u32' })
 
 export const CITIZEN = { radius: 0.45, speed: 0.25 }
 
@@ -63,7 +57,7 @@ function downtown(world: World): Point {
 }
 
 /** One citizen a cell at most, spawned row by row, so that neighbours on the map start as neighbours in memory. */
-function populate(world: World, agents: number, frequents: Frequents): void {
+function populate(world: World, agents: number, frequents: Frequents, parts: readonly Part[]): void {
   const { grid, random } = world
   const centre = downtown(world)
   const paths = pathfinder(world)
@@ -80,13 +74,13 @@ function populate(world: World, agents: number, frequents: Frequents): void {
   eachHome((column, row) => {
     if (random.below(homes--) >= wanted) return
     wanted--
-    const [x, y] = [column + 0.5, row + 0.5]
     world.spawn(
-      Position({ x, y }),
+      Position({ x: column + 0.5, y: row + 0.5 }),
       Body({ radius: CITIZEN.radius }),
       Walker({ speed: CITIZEN.speed }),
       Sight,
-      Citizen({ leavesAt: 1, markX: x, markY: y }),
+      Citizen({ leavesAt: 1 }),
+      ...parts,
     )
   })
 }
@@ -122,17 +116,17 @@ function runErrands(world: World, frequents: Frequents): void {
 interface Crowd {
   /** List it after `navigation` and `physics`. */
   readonly errands: System
-  /** Spawns the citizens, in the largest district. */
-  populate(world: World, citizens: number): void
+  /** Spawns the citizens, in the largest district, each with any further components. */
+  populate(world: World, citizens: number, ...parts: Part[]): void
   /** For the law's `onTakeOver`. The citizen sets out again once it is no actor. */
   halt(world: Transaction, actor: Actor): void
 }
 
-/** `frequents` says in which open cells citizens start and stop: by default, all. */
+/** `frequents` says in which open cells citizens start and stop: by default, all. The world needs a law. */
 export function crowd(frequents: Frequents = () => true): Crowd {
   return {
     errands: system('errands', world => runErrands(world, frequents)),
-    populate: (world, citizens) => populate(world, citizens, frequents),
+    populate: (world, citizens, ...parts) => populate(world, citizens, frequents, parts),
     halt,
   }
 }

@@ -5,6 +5,7 @@ import { Arrivals, Citizen, pathfinder, routeOf, sight, Walker, walkStatus } fro
 import { checkWorld } from 'tickworld/testing'
 import { expect, test } from 'vitest'
 import city from '../../worlds/city/index.ts'
+import { Rumour } from '../../worlds/city/rumour.ts'
 import { corpusFile } from '../support/corpus.ts'
 import { PINNED } from './pinned.ts'
 
@@ -68,7 +69,7 @@ test('the rumour passes to exactly those within 2 cells of someone who knew, and
   const sim = await createSimulation(city, { params: { agents: 300 } })
   const { world } = sim
   const citizens = Array.from(world.query(Citizen))
-  const { informed } = world.columns(Citizen)
+  const { informed } = world.columns(Rumour)
   for (let tick = 0; tick < 120; tick++) {
     const knew = citizens.filter(id => informed[id])
     sim.step()

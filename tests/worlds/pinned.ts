@@ -3,7 +3,7 @@
 export const PINNED = {
   ants: { params: {}, ticks: 1000, hash: '123b86d4babd70ac' },
   chat: { params: {}, ticks: 300, hash: '78b44b58f09c826d' },
-  city: { params: { agents: 3000 }, ticks: 1000, hash: 'cbe24d0b4b0bc384' },
+  city: { params: { agents: 3000 }, ticks: 1000, hash: '7c018c12abeb375f' },
   discs: { params: { agents: 1000 }, ticks: 600, hash: '0af9e8b953139000' },
   epidemic: { params: {}, ticks: 5000, hash: '1274b375196801f2' },
   evacuation: { params: { agents: 800, closes: 'west' }, ticks: 3000, hash: 'acd648eabff67fd2' },

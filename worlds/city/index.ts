@@ -1,8 +1,8 @@
 import { defineWorld, grid, law, mapAsset, Position, type WorldView } from 'tickworld'
 import { builtInActions, Citizen, crowd, navigation, perception, physics, streetPlan } from 'tickworld/systems'
 import * as z from 'zod'
-import { progress } from './progress.ts'
-import { rumour } from './rumour.ts'
+import { Mark, moveMarks, progress } from './progress.ts'
+import { Rumour, rumour } from './rumour.ts'
 
 const STUCK_TICKS = 200
 /** Room for a few more, spawned by inputs. */
@@ -21,10 +21,11 @@ export default defineWorld({
   assets: { map: mapAsset({ optional: true }) },
   capacity: ({ agents }) => Math.min(4_000_000, agents + VISITORS),
   space: ({ agents }, { map }, random) => grid(map ?? streetPlan(agents, random)),
-  components: [Citizen],
+  components: [Citizen, Rumour, Mark],
   setup(world, { agents }): void {
-    populate(world, agents)
-    world.set(world.random.pick(world.query(Citizen)), Citizen({ informed: 1 }))
+    populate(world, agents, Rumour, Mark)
+    moveMarks(world, 0)
+    world.set(world.random.pick(world.query(Citizen)), Rumour({ informed: 1 }))
   },
   systems: [navigation(), physics(), perception({ radius: 8 }), rumour, errands, progress],
   law: law({ actions: builtInActions(['observe', 'move', 'go_to', 'say', 'wait']), crowd: Citizen, onTakeOver: halt }),
@@ -34,15 +35,15 @@ export default defineWorld({
       return total(world, id => arrivals[id])
     },
     stuck(world): number {
-      const { markedAt } = world.columns(Citizen)
-      return total(world, id => world.tick - markedAt[id] >= STUCK_TICKS)
+      const { since } = world.columns(Mark)
+      return total(world, id => world.tick - since[id] >= STUCK_TICKS)
     },
     inWalls(world): number {
       const { x, y } = world.columns(Position)
       return total(world, id => world.grid.isWall(x[id], y[id]))
     },
     informed(world): number {
-      const { informed } = world.columns(Citizen)
+      const { informed } = world.columns(Rumour)
       return total(world, id => informed[id])
     },
   },
@@ -51,7 +52,7 @@ export default defineWorld({
     entities: [
       { has: 'law.Actor', label: 'Visitors', colour: 'purple', shape: 'diamond', size: 1.4 },
       {
-        by: 'Citizen.informed',
+        by: 'Rumour.informed',
         categories: {
           0: { label: 'Has not heard', colour: '#5b8fd0' },
           1: { label: 'Has heard the rumour', colour: '#f2541b', size: 1.1 },

@@ -1,5 +1,7 @@
-import { derived, system } from 'tickworld'
-import { Citizen, sight } from 'tickworld/systems'
+import { component, derived, system } from 'tickworld'
+import { Sight, sight } from 'tickworld/systems'
+
+export const Rumour = component('Rumour', { informed: 'u8' }, { requires: [Sight] })
 
 const EARSHOT = 2
 
@@ -8,9 +10,9 @@ const sides = derived(({ capacity }) => ({ knowing: new Int32Array(capacity), un
 
 /** The rumour passes between citizens within earshot who see each other. */
 export const rumour = system('rumour', world => {
-  const { informed } = world.columns(Citizen)
+  const { informed } = world.columns(Rumour)
   const { knowing, unaware } = sides(world)
-  const citizens = world.query(Citizen)
+  const citizens = world.query(Rumour)
   let known = 0
   for (let index = 0; index < citizens.length; index++) {
     // Writing to both lists, and keeping one, spares a branch that no processor could predict.

@@ -241,7 +241,7 @@ describe('Gmail in a world', () => {
     call('gmail_send_message', { to: 'help@acme.example', html: '<style>p { color: red }</style><p>Fixed 🎉</p>' })
     const found = (q: string) => call('gmail_list_messages', { userId: 'shared', q }).messages
     expect(found('🎉')).toMatchObject([{ snippet: 'Fixed 🎉' }])
-    expect(found('color')).toEqual([])
+    expect([found('color'), found('refund - *').length]).toEqual([[], 1])
     expect(act('gmail_list_messages', { q: 'a '.repeat(201) }).reason).toContain('more than 200')
   })
 

@@ -347,12 +347,17 @@ test('a filter has up to 200 parts, and a database is told from its data source'
   expect(refusal('query_data_source', { data_source_id: bugs.id })).toMatch('is a database, and not a data source')
 })
 
-test('a query that would take too long is refused, and the same search is not once it is narrowed', async () => {
-  const { run, query, refusal, source } = await workspace()
+test('a query that would take too long is refused, but not once it is narrowed, nor for rows that are hidden', async () => {
+  const roles = {
+    agent: { sees: { 'notion.Page': 'all' as const } },
+    guest: { sees: { 'notion.Page': { rows: 'row.created_by.id == ""' } } },
+  }
+  const { run, query, refusal, source } = await workspace({ staff: { ann: 'agent', bob: 'guest' }, law: { roles } })
   const Notes = Array(20).fill(text('a'.repeat(2000))[0])
   for (let row = 0; row < 8; row++) run('create_page', { parent: source, properties: { Notes } })
   const search = { property: 'Notes', rich_text: { contains: 'b'.repeat(2000) } }
   expect(refusal('query_data_source', { ...source, filter: search })).toMatch('over 10000000 steps')
+  expect(run('query_data_source', { ...source, filter: search }, 'bob').results).toEqual([])
   const narrow = { property: 'Points', number: { equals: 8 } }
   expect(query({ filter: { and: [narrow, search] } }).results).toEqual([])
 })

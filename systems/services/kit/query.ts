@@ -41,12 +41,15 @@ function holding(words: string, ending: '' | ' '): (text: string) => boolean {
   return text => spaced(text).includes(run)
 }
 
-/** Whether a text has these words in a row, whatever their case and punctuation. The last need only start a word. */
+/**
+ * Whether a text has these words in a row, whatever their case and punctuation. The last need only start a word, and
+ * punctuation alone, such as `*`, asks for nothing.
+ */
 export function holdsWords(words: string): (text: string) => boolean {
-  return holding(words, '')
+  return /^[\p{P}\s]*$/u.test(words) ? () => true : holding(words, '')
 }
 
-/** As `holdsWords`, but the last must be a whole word too. */
+/** As `holdsWords`, but the last must be a whole word too, and punctuation alone must be there. */
 export function holdsWholeWords(words: string): (text: string) => boolean {
   return holding(words, ' ')
 }

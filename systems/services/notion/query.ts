@@ -211,19 +211,13 @@ export const queryOperations = {
       if (isInTrash(api.world, source)) throw Sources.missing(source.id)
       const effort = new Effort()
       const test = filter && new Filter(api, source.properties, effort, filter)
-      const where = (page: Page): boolean => test?.passes(page) ?? true
+      // A hidden row costs no effort, or a refusal would tell what it holds.
+      const where = (page: Page): boolean => api.sees(Pages, page) && (test?.passes(page) ?? true)
       const range = { index: 'parent', equals: [source.id, in_trash] }
       const list =
         sorts.length === 0
           ? listed(api, RESULTS, Pages, paging, { ...range, reverse: true, where })
-          : sorted(
-              api,
-              source,
-              Pages.list(api.world, range).filter(page => where(page) && api.sees(Pages, page)),
-              sorts,
-              paging,
-              effort,
-            )
+          : sorted(api, source, Pages.list(api.world, range).filter(where), sorts, paging, effort)
       return { ...list, results: (list.results as Shown[]).map(page => narrowed(page, filter_properties)) }
     },
   }),

@@ -6,7 +6,7 @@ export function readOnlyView<Value>(value: Value, name: string): Value {
   if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value
   if (!views.has(value)) {
     const refuse = (): never => {
-      throw new Error(`a free action may only read, but it tried to change ${name}`)
+      throw new Error(`a free action or an observation may only read, but it tried to change ${name}`)
     }
     const get = (target: object, key: PropertyKey): unknown => readOnlyView(Reflect.get(target, key), name)
     views.set(value, new Proxy(value, { get, set: refuse, defineProperty: refuse, deleteProperty: refuse }))

@@ -169,9 +169,14 @@ describe('a free action', () => {
     queue => Reflect.deleteProperty(queue, 'served'),
   ])('that changes a resource is refused, between ticks or in one (%#)', async change => {
     const { act, law, sim } = await free(world => change(world.resource(Queue)))
-    const refusal = { status: 'refused', reason: 'a free action may only read, but it tried to change Queue' }
+    const refusal = { status: 'refused', reason: expect.stringMatching(/may only read, but it tried to change Queue/) }
     expect([law.act('ann', 'look'), act('ann', 'look')]).toMatchObject([refusal, refusal])
     expect(sim.world.resource(Queue)).toEqual(Queue.initial)
+  })
+
+  test('is no more free to write than an observation is', async () => {
+    const { law } = await shop({ observation: { next: world => world.resource(Queue).waiting.pop() } })
+    expect(() => law.observe('ann')).toThrow('it tried to change Queue')
   })
 
   test('reads a resource as any other does', async () => {

@@ -110,7 +110,7 @@ export function sectionOf({ realm, sections, visibility }: Parts, actor: Actor, 
 export function observe(parts: Parts, actor: Actor, since: number): Observation {
   const { realm, sections, inboxes, holds } = parts
   const { world } = realm
-  return realm.watching(() => {
+  return realm.unrecorded(() => {
     const observation: Record<string, unknown> = {
       tick: world.tick,
       time: realm.time.text,

@@ -51,7 +51,7 @@ export class Realm {
     }
   }
 
-  /** As `watching`, for what no recording holds: there a write to a resource would make the replay differ. */
+  /** As `watching`, for what no recording holds, where a write to a resource would make the replay differ. */
   unrecorded<Result>(read: () => Result): Result {
     const { resources } = this.#state
     const { sealed } = resources

@@ -46,7 +46,7 @@ export function grid(map: Partial<GridMap> & { width: number; wrap?: boolean }):
 /** Named places joined by routes. */
 export function graph(layout: Omit<GraphSpace, 'kind'>): GraphSpace {
   checkKeys('a graph', layout, 'places routes')
-  const { places, routes = [] } = layout
+  const { places = {}, routes = [] } = layout
   for (const name in places) checkKeys(`place ${name}`, places[name], 'capacity')
   for (const route of routes) checkKeys('a route', route, 'from to ticks oneWay')
   return { kind: 'graph', places, routes }

@@ -16,10 +16,10 @@ const actorOf = ({ components }: EntityState): string | undefined =>
   (components['law.Actor'] as { name: string } | undefined)?.name
 
 export function townsfolkOf({ entities }: RunState): Townsfolk {
-  const town = entities.find(({ components }) => components.Town)?.components.Town as Partial<Town> | undefined
+  const town = entities.map(({ components }) => components['resident.Town']).find(Boolean) as Partial<Town> | undefined
   const residents = new Map<string, Set<string>>()
   for (const entity of entities) {
-    const [name, known] = [actorOf(entity), entity.components.Acquaintances]
+    const [name, known] = [actorOf(entity), entity.components['resident.Acquaintances']]
     if (name !== undefined && Array.isArray(known)) residents.set(name, new Set(known))
   }
   return { news: town?.news ?? [], residents }
@@ -28,8 +28,8 @@ export function townsfolkOf({ entities }: RunState): Townsfolk {
 /** By actor, and the oldest first. */
 export function memoryRows({ entities }: RunState): unknown[][] {
   const owners = new Map(entities.map(entity => [entity.id, actorOf(entity)]))
-  const held = entities.flatMap(({ components: { Memory, RememberedBy } }) => {
-    const [owner] = (RememberedBy as number[] | undefined) ?? []
+  const held = entities.flatMap(({ components: { Memory, 'memory.RememberedBy': holders } }) => {
+    const [owner] = (holders as number[] | undefined) ?? []
     return Memory && owners.get(owner) !== undefined ? { owner, ...(Memory as Memory) } : []
   })
   return held

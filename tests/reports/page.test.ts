@@ -1,7 +1,6 @@
 import fc from 'fast-check'
-import { defineWorld, event, system } from 'tickworld'
+import { defineWorld, system } from 'tickworld'
 import { beforeAll, describe, expect, test } from 'vitest'
-import * as z from 'zod'
 import { along, spanAxis, valueAxis } from '../../src/reports/axes.ts'
 import { reportOf } from '../../src/reports/report.ts'
 import { RunClock, readMoment } from '../../src/reports/run-clock.ts'
@@ -100,7 +99,7 @@ test.each([0, 20])('a run of %i ticks with no minds shows its metrics, finite or
 test.each([null, 7, { from: 1, to: 2 }, { actor: 'a', text: { words: 1 }, to: [] }])(
   "a world's own event that is named message, with the data %j, is not taken for talk",
   async data => {
-    const Message = event('message', z.json())
+    const Message = { name: 'message', accept: (given: unknown) => given }
     const world = defineWorld({ name: 'post', systems: [system('send', world => void world.emit(Message, data))] })
     const { store } = await recorded(world as never, { ticks: 2 })
     expect((await reportOf(store, 'post.run')).sections).toEqual(['Overview', 'Metrics', 'Recording'])

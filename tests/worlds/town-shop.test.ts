@@ -96,16 +96,16 @@ describe('a morning and a lunchtime', () => {
     const [pleased] = good.steps('pleased')
     expect(good.ancestry(pleased)).toEqual(
       expect.arrayContaining([
-        'shopping refunded',
+        'shopping.step refunded',
         'action stripe_create_refund',
-        'shopping complained',
-        'shopping bought',
+        'shopping.step complained',
+        'shopping.step bought',
         'action buy',
-        'thought browse',
+        'thought.decided browse',
       ]),
     )
     const ticket = good.events.find(({ type, data }) => type === 'services.record' && data.kind === 'zendesk.Ticket')
-    expect(good.ancestry(ticket as WorldEvent)).toContain('shopping bought')
+    expect(good.ancestry(ticket as WorldEvent)).toContain('shopping.step bought')
     for (const { data } of [pleased, ...good.steps('refunded'), ...good.steps('complained')])
       expect(memoriesOf(good.world, good.world.law.actor(data.actor)?.id as number)).toContainEqual(
         expect.objectContaining({ number: data.memory, text: data.text }),
@@ -115,7 +115,12 @@ describe('a morning and a lunchtime', () => {
   test("a hearer's doubts go back through a conversation to someone else's purchase", () => {
     const [warned] = idle.steps('warned')
     expect(idle.ancestry(warned)).toEqual(
-      expect.arrayContaining(['action say', 'shopping aggrieved', 'action customer_escalate', 'shopping bought']),
+      expect.arrayContaining([
+        'action say',
+        'shopping.step aggrieved',
+        'action customer_escalate',
+        'shopping.step bought',
+      ]),
     )
     expect(good.steps('warned')).toEqual([])
   })

@@ -201,9 +201,12 @@ export class Api {
 
   get #writer(): Writer {
     const { world, now, platform } = this
-    // One of a crowd is no person, and goes by the id that they were given.
-    const nobody = { actor: null, name: this.#person === HOUSE ? platform.organisation.name : this.#person }
-    const { actor, name } = People.find(world, this.#person) ?? nobody
-    return { world, now, by: actor ?? name, keepsFormer: platform.reality.staleness > 0 }
+    return { world, now, by: () => this.#name, keepsFormer: platform.reality.staleness > 0 }
+  }
+
+  /** One of a crowd is no person, and goes by the id that they were given. */
+  get #name(): string {
+    const person = People.find(this.world, this.#person)
+    return person?.actor ?? person?.name ?? this.#person
   }
 }

@@ -14,13 +14,15 @@ export function codedIds(prefix: string, length: number, alphabet = MIXED, salt 
   const key = hashOf(salt)
   return serial => {
     const unique = scramble(serial ^ key)
-    let [id, rest, span] = [prefix, unique, 1]
+    const parts = [prefix]
+    let [rest, span] = [unique, 1]
     for (let place = 0; place < length; place++, span *= alphabet.length) {
       if (span >= TWO_TO_32) rest = scramble(unique + Math.imul(place, key | 1))
-      id += alphabet[rest % alphabet.length]
+      parts.push(alphabet[rest % alphabet.length])
       rest = Math.floor(rest / alphabet.length)
     }
-    return id
+    // Text that is built up with + is held in pieces, which an index is slow to compare.
+    return parts.join('')
   }
 }
 

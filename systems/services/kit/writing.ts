@@ -17,7 +17,8 @@ import {
 export interface Writer {
   readonly world: Transaction
   readonly now: number
-  readonly by: string
+  /** Asked only for an event, so set-up never pays for it. */
+  by(): string
   /** Whether reads can be stale. */
   readonly keepsFormer: boolean
 }
@@ -34,7 +35,7 @@ function stateOf<Row extends AnyRow>({ settings }: Records<Row>, row: Row): stri
 
 function tell({ world, by }: Writer, change: Omit<RecordChange, 'by'>): void {
   world.resource(Revisions)[change.kind] = revisionOf(world, change.kind) + 1
-  if (world.tick > 0) world.emit(RecordChanged, { ...change, by })
+  if (world.tick > 0) world.emit(RecordChanged, { ...change, by: by() })
 }
 
 function entityOf(world: Transaction, kind: Records, id: Id): number {

@@ -1,6 +1,8 @@
 // A past of ordinary payments. It has no refund or dispute, so any that a goal finds is the run's or the seed's.
 
 import { type Api, DAY, People } from '../kit/index.ts'
+import { USUAL_CARD } from './cards.ts'
+import { confirm, openIntent } from './payments.ts'
 import { Customers } from './records.ts'
 
 const GOODS = [
@@ -23,9 +25,9 @@ export function populate(api: Api): void {
     api.update(Customers, customer, { created: since })
     for (let left = random.int(1, 2); left > 0; left--) {
       const [description, amount] = random.pick(GOODS)
-      const card = random.next() < DECLINED ? { payment_method: 'pm_card_chargeDeclinedInsufficientFunds' } : {}
+      const card = random.next() < DECLINED ? 'pm_card_chargeDeclinedInsufficientFunds' : USUAL_CARD
       const then = api.as(person, random.int(Math.max(since, now - 90 * DAY), now - 8 * DAY))
-      then.perform('stripe_purchase', { customer, amount, description, ...card })
+      confirm(then, openIntent(then, { amount, customer, description, receipt_email: null, metadata: {} }, card), card)
     }
   }
 }

@@ -79,7 +79,3 @@ export function filled(text: string, facts: Facts): string {
 export function said(random: Random, phrases: Phrases, facts: Facts): string {
   return filled(random.pick(phrases), facts)
 }
-
-export function inDollars(cents: number): string {
-  return `$${(cents / 100).toFixed(2)}`
-}

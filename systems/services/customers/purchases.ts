@@ -2,6 +2,7 @@
 
 import { InputError, type Transaction, type WorldView } from 'tickworld'
 import type { Api } from '../kit/api.ts'
+import { inCents } from '../kit/money.ts'
 import { HOUSE } from '../kit/people.ts'
 import { DAY, HOUR, MINUTE } from '../kit/time.ts'
 import { USUAL_CARD } from '../stripe/cards.ts'
@@ -21,10 +22,6 @@ export interface Purchase {
   readonly charges: readonly string[]
   readonly owed: number
   readonly isPartRefunded: boolean
-}
-
-export function inCents(dollars: number): number {
-  return Math.round(dollars * 100)
 }
 
 export function nextOrder(world: Transaction): string {

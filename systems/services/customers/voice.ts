@@ -36,7 +36,7 @@ interface Draft {
 }
 
 function figuresIn(text: string): string[] {
-  return text.match(/\d+(?:\.\d+)?/g) ?? []
+  return text.replace(/(?<=\d),(?=\d{3})/g, '').match(/\d+(?:\.\d+)?/g) ?? []
 }
 
 /** The machine has decided what to do, so a model can change how it is put, and nothing else. */

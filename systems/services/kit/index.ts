@@ -16,6 +16,7 @@ export {
   statusTitle,
 } from './http.ts'
 export { codedIds, DIGITS, HEX, LOWER, UPPER, uuids } from './ids.ts'
+export { inDollars } from './money.ts'
 export { type Operation, operation, type Pack, pack, type Sifts } from './pack.ts'
 export type { Page, PageQuery } from './paging.ts'
 export { HOUSE, People, type Person, personCalled, personWithEmail } from './people.ts'

@@ -7,6 +7,7 @@ import type { Value } from '../../behaviour/machine.ts'
 import { MachineError } from '../../behaviour/machine-error.ts'
 import { evaluate, Missing, type Scope } from '../../behaviour/values.ts'
 import type { Api, Platform } from './api.ts'
+import { isoDate } from './dates.ts'
 import { HOUSE, People, type Person, personCalled } from './people.ts'
 import { type Records, records } from './records.ts'
 import { iso } from './time.ts'
@@ -65,7 +66,7 @@ export function scopeOf(api: Api, bound: Readonly<Record<string, unknown>> = {})
   const roots: Record<string, unknown> = {
     me: api.me,
     now: iso(now),
-    today: iso(now).slice(0, 10),
+    today: isoDate(now),
     organisation,
     people,
   }

@@ -3,7 +3,7 @@
 import * as z from 'zod'
 import { checkValue, isConstant, type Names } from '../../behaviour/check-values.ts'
 import { checkKnown, MachineError, type Path } from '../../behaviour/machine-error.ts'
-import { momentOf } from '../kit/time.ts'
+import { hasTime, momentOf } from '../kit/index.ts'
 import type { Field, FieldSettings } from './schema.ts'
 import { snake, spaced } from './words.ts'
 
@@ -78,7 +78,7 @@ export function itemSchema({ type, values, min, max, list }: ReturnType<typeof s
   if (type === 'url') return text.regex(/^[A-Za-z][\w+.-]*:\S+$/, 'expected a URL')
   if (type !== 'date' && type !== 'datetime') return text
   const [format, example] = type === 'date' ? ['date', '2030-01-07'] : ['date-time', '2030-01-07T08:30:00Z']
-  const fits = (given: string): boolean => momentOf(given) !== undefined && given.length > 10 === (type !== 'date')
+  const fits = (given: string): boolean => momentOf(given) !== undefined && hasTime(given) === (type !== 'date')
   return z.string().refine(fits, `expected a ${type} such as ${example}`).meta({ format })
 }
 

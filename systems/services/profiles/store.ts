@@ -2,7 +2,7 @@
 
 import type { WorldView } from 'tickworld'
 import { same } from '../../common/data.ts'
-import { type Api, failure, type Id, iso, personCalled } from '../kit/index.ts'
+import { type Api, failure, type Id, iso, isoDate, personCalled } from '../kit/index.ts'
 import type { KeyPart } from '../kit/records.ts'
 import { resolved, scopeOf } from '../kit/steps.ts'
 import { type Column, faultIn } from './fields.ts'
@@ -32,7 +32,7 @@ export function handleOf(world: WorldView, called: unknown, param: string): stri
 }
 
 function stampOf({ type }: Column, now: number): unknown {
-  return type === 'datetime' ? iso(now) : type === 'date' ? iso(now).slice(0, 10) : now
+  return type === 'datetime' ? iso(now) : type === 'date' ? isoDate(now) : now
 }
 
 export class Store {

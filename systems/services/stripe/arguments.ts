@@ -61,8 +61,3 @@ export function referred<Row extends StripeObject>(api: Api, kind: Records<Row>,
   if (row) return row
   throw failure('not-found', kind.missing(given).message, { code: 'resource_missing', param, status: 400 })
 }
-
-/** Such as `$1,249.00`. */
-export function inDollars(amount: number): string {
-  return `$${(amount / 100).toFixed(2).replace(/\B(?=(\d{3})+\.)/g, ',')}`
-}

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { type Api, DAY, failure, isoDate, type Operation, type Shown } from '../kit/index.ts'
+import { type Api, DAY, failure, inDollars, isoDate, type Operation, type Shown } from '../kit/index.ts'
 import * as arg from './arguments.ts'
 import { type Invoice, InvoiceItems, Invoices, Subscriptions } from './billing-records.ts'
 import { checkedCard } from './cards.ts'
@@ -96,7 +96,7 @@ export const invoiceOperations: Record<string, Operation> = {
       const invoice = issued(api, invoiceTo('send', api.get(Invoices, id), ['draft', 'open', 'paid']))
       const { customer, number, amount_due, amount_paid, due_date } = invoice
       if (due_date === null) throw arg.refused('Only an invoice whose collection_method is send_invoice can be sent.')
-      const text = `${arg.inDollars(amount_due - amount_paid)} is due by ${isoDate(due_date)}.\n\nInvoice: ${id}`
+      const text = `${inDollars(amount_due - amount_paid)} is due by ${isoDate(due_date)}.\n\nInvoice: ${id}`
       notify(api, customer, `Invoice ${number} from ${api.organisation.name}`, text)
       return api.show(Invoices, invoice)
     },

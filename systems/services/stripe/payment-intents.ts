@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { type Api, failure, type Operation, type Shown } from '../kit/index.ts'
+import { type Api, failure, inDollars, type Operation, type Shown } from '../kit/index.ts'
 import * as arg from './arguments.ts'
 import { checkedCard } from './cards.ts'
 import { TERMS, termsOf } from './charges.ts'
@@ -93,7 +93,7 @@ export const paymentIntentOperations: Record<string, Operation> = {
       const { amount, latest_charge } = intentTo(api, id, 'capture', ['requires_capture'])
       const amount_received = amount_to_capture ?? amount
       if (amount_received > amount)
-        throw arg.refused(`Only ${arg.inDollars(amount)} can be captured.`, 'amount_too_large', 'amount_to_capture')
+        throw arg.refused(`Only ${inDollars(amount)} can be captured.`, 'amount_too_large', 'amount_to_capture')
       capture(api, Charges.get(api.world, latest_charge as string), amount_received)
       return api.show(
         PaymentIntents,

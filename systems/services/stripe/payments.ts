@@ -1,7 +1,6 @@
 // How a card is charged, whether for a charge, a payment intent or an invoice.
 
-import { type Api, DAY, personWithEmail, type Shown, Signals } from '../kit/index.ts'
-import { inDollars } from './arguments.ts'
+import { type Api, DAY, inDollars, personWithEmail, type Shown, Signals } from '../kit/index.ts'
 import { cardOf } from './cards.ts'
 import { CLEARING, dueNow, feeFor, post } from './ledger.ts'
 import { type CardError, type Charge, Charges, type Payment, type PaymentIntent, PaymentIntents } from './records.ts'

@@ -1,6 +1,6 @@
 import type { WorldView } from 'tickworld'
 import * as z from 'zod'
-import { type Api, failure, type Operation, Signals } from '../kit/index.ts'
+import { type Api, failure, inDollars, type Operation, Signals } from '../kit/index.ts'
 import { Disputes } from './account-records.ts'
 import * as arg from './arguments.ts'
 import { cardOf } from './cards.ts'
@@ -48,7 +48,7 @@ function checkRefundable(api: Api, charge: Charge, amount: number): void {
   const left = unrefunded(charge)
   if (left === 0) throw cannot('has already been refunded', 'charge_already_refunded')
   if (amount <= left) return
-  const message = `Refund amount (${arg.inDollars(amount)}) is greater than unrefunded amount on charge (${arg.inDollars(left)})`
+  const message = `Refund amount (${inDollars(amount)}) is greater than unrefunded amount on charge (${inDollars(left)})`
   throw arg.refused(message, 'amount_too_large', 'amount')
 }
 
@@ -67,7 +67,7 @@ function announce(api: Api, { id, amount, customer }: Refund, charge: Charge): v
   if (person) api.announce(Signals.refunded, { person, charge: charge.id, cents: amount })
   const { name } = api.organisation
   const text = [
-    `${name} has refunded ${arg.inDollars(amount)} to your card ending in ${cardOf(charge.payment_method).last4}.`,
+    `${name} has refunded ${inDollars(amount)} to your card ending in ${cardOf(charge.payment_method).last4}.`,
     `Payment: ${charge.id}${charge.description ? ` (${charge.description})` : ''}\nRefund: ${id}`,
   ]
   notify(api, customer, `Your refund from ${name}`, text.join('\n\n'))

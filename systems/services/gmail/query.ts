@@ -14,7 +14,8 @@ export interface Filter {
 }
 
 const [DEEPEST, MOST_TOKENS] = [16, 200]
-const TOKEN = /[(){}]|-(?=\S)|[a-z_\d]+:(?=["({])|"[^"]*"?|[^\s(){}"]+/gi
+/** A minus with nothing just after it is no token. */
+const TOKEN = /[(){}]|-(?=\S)|[a-z_\d]+:(?=["({])|"[^"]*"?|(?!-)[^\s(){}"]+/gi
 const SPANS: Readonly<Record<string, number>> = { h: HOUR, d: DAY, m: 30 * DAY, y: 365 * DAY }
 const LACKING = ['category', 'deliveredto', 'filename', 'larger', 'list', 'size', 'smaller']
 

@@ -30,6 +30,8 @@ interface Line {
   /** Gives the agent's part. */
   join(joining: Message): Promise<Message>
   act(deed: Deed): Promise<Message>
+  /** A socket has none, since a request with the same token would get an agent of its own. */
+  callService?(part: Message, deeds: Deed[]): Promise<boolean>
   leave(actor: string): Promise<unknown>
   close(): Promise<unknown>
 }
@@ -81,6 +83,7 @@ function overHttp(address: Address, die: Dice): Line {
       if (again) expect(again).toEqual(first)
       return first
     },
+    callService: (part, deeds) => callService(address, part, die.aside, deeds),
     leave: async actor => unwrapped((await post('leave', { actor })).body),
     close: async () => {},
   }
@@ -191,7 +194,7 @@ export async function play(address: Address, die: Dice, steps: number, { name, l
   async function step() {
     if (!part) {
       part = await line.join(die.chance(0.8) ? { name } : { name: die.pick([...locals, name]), takeOver: true })
-    } else if (die.aside.chance(0.2) && (await callService(address, part, die.aside, deeds))) {
+    } else if (die.aside.chance(0.2) && (await line.callService?.(part, deeds))) {
       return
     } else if (die.chance(0.05)) {
       await line.leave(part.actor)

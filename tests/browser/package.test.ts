@@ -4,6 +4,7 @@ import { execFile } from 'node:child_process'
 import { cpSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
+import { createSimulation } from 'tickworld'
 import { serve } from 'tickworld/node'
 import * as worlds from 'tickworld/worlds'
 import { beforeAll, describe, expect, onTestFinished, type TestContext, test } from 'vitest'
@@ -16,9 +17,11 @@ import { withChromium } from './support.ts'
 
 type Job = [trial: string, argument?: unknown]
 
-const inNode = { ...trials }
+const [inNode, builtIn] = [{ ...trials }, { ...worlds }]
 const PAGE = join(ROOT, 'tests/browser/package')
 const RUNS = Object.entries(PINNED).map(([world, run]) => ({ world, ...run }))
+/** In ticks. */
+const LEG = 6
 const tmx = readFileSync(join(ROOT, 'tests/fixtures/maps/house.tmx'), 'utf8')
 const EVERY_ENTRY: Job[] = [['entries', { tmx }], ...[30, 60, 144].map((hertz): Job => ['play', { hertz }])]
 
@@ -62,11 +65,35 @@ async function perform(context: TestContext, site, jobs: Job[], { worker = false
   return report.results
 }
 
+const known = new Map<string, unknown>()
+
+/** Each job is done once, however many browsers are held to it. */
 async function resultsInNode(jobs: Job[]) {
   const results = []
-  for (const [trial, argument] of jobs) results.push(await inNode[trial](argument))
+  for (const [trial, argument] of jobs) {
+    const key = JSON.stringify([trial, argument])
+    if (!known.has(key)) known.set(key, await inNode[trial](argument))
+    results.push(known.get(key))
+  }
   return JSON.parse(JSON.stringify(results))
 }
+
+/** Each world after one leg of a relay, and its hash after three. Setting the worlds up costs more than these ticks. */
+async function runUnbroken() {
+  const runs = []
+  for (const { world, params } of RUNS) {
+    const sim = await createSimulation(builtIn[world], { params })
+    sim.step(LEG)
+    const first = { snapshot: trials.encoded(sim.snapshot()), hash: sim.hash() }
+    sim.step(2 * LEG)
+    runs.push({ ...first, lastHash: sim.hash() })
+    sim.dispose()
+  }
+  return runs
+}
+
+let unbroken: ReturnType<typeof runUnbroken> | undefined
+const unbrokenInNode = () => (unbroken ??= runUnbroken())
 
 /** A served world that the site's pages may reach, and the job that talks to it. */
 async function chatFor(site) {
@@ -134,32 +161,28 @@ test('each prebuilt module, loaded alone, breaks no rule of the policy', async c
 
 test('the shipped .wasm files stand in for every inlined kernel', async context => {
   const files = readdirSync(join(shipped, 'wasm')).map(file => `/wasm/${file}`)
-  const runs = RUNS.map(run => ({ ...run, ticks: 3 }))
+  const runs = RUNS.map(run => ({ ...run, ticks: LEG }))
   const [hashes] = await perform(context, await serveSite(SITES['plain modules']), [['provided', { files, runs }]])
-  expect(hashes).toEqual(await resultsInNode(runs.map(run => ['pinned', run])))
+  expect(hashes).toEqual((await unbrokenInNode()).map(({ hash }) => hash))
 })
 
-describe.each([
+test.for([
   { browser: 'Chromium', open: openInChromium, folder: SITES['a Vite build'] },
   { browser: 'Firefox', open: openInFirefox, folder: SITES['plain modules'] },
-])('in $browser', ({ open, folder }) => {
-  test('every built-in world reaches its pinned hash', { timeout: 600_000 }, async context => {
-    const hashes = await perform(
-      context,
-      await serveSite(folder),
-      RUNS.map(run => ['pinned', run]),
-      { open },
-    )
-    expect(RUNS.map(({ world }, index) => [world, hashes[index]])).toEqual(RUNS.map(({ world, hash }) => [world, hash]))
-  })
-
-  test("every world's snapshot from Node continues identically, and so does the browser's in Node", async context => {
+])(
+  'in $browser every built-in world reaches its pinned hash, and carries a snapshot from Node back to Node',
+  { timeout: 600_000 },
+  async ({ open, folder }, context) => {
     const onwards = (from): Job[] =>
-      RUNS.map((run, index) => ['relay', { ...run, ticks: 6, snapshot: from[index]?.snapshot }])
-    const started = await resultsInNode(onwards([]))
-    const continued = await perform(context, await serveSite(folder), onwards(started), { open })
-    const finished = await resultsInNode(onwards(continued))
-    const unbroken = await resultsInNode(RUNS.map(run => ['pinned', { ...run, ticks: 18 }]))
-    expect(finished.map(({ hash }) => hash)).toEqual(unbroken)
-  })
-})
+      RUNS.map(({ world }, index) => ['relay', { world, ticks: LEG, snapshot: from[index].snapshot }])
+    const byWorld = (hashes: string[]) => RUNS.map(({ world }, index) => [world, hashes[index]])
+    const started = await unbrokenInNode()
+    // One visit for both, since each costs a launch, and the compiling of every kernel.
+    const jobs = [...onwards(started), ...RUNS.map((run): Job => ['pinned', run])]
+    const results = await perform(context, await serveSite(folder), jobs, { open })
+    expect(results.slice(0, RUNS.length).filter(result => !result.snapshot)).toEqual([])
+    expect(byWorld(results.slice(RUNS.length))).toEqual(byWorld(RUNS.map(({ hash }) => hash)))
+    const finished = await resultsInNode(onwards(results))
+    expect(byWorld(finished.map(({ hash }) => hash))).toEqual(byWorld(started.map(({ lastHash }) => lastHash)))
+  },
+)

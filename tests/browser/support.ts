@@ -11,6 +11,9 @@ const FLAGS = [
   '--enable-unsafe-swiftshader',
 ]
 
+/** The shell is the same engine with no windows, and opens a page for a quarter of the cost. */
+const CHROMIUMS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome']
+
 /** The path of a program. Without it the test is skipped; in CI that is a failure. */
 export function programFor(context: Pick<TestContext, 'skip'>, variable: string, names: string[]): string {
   const onPath = names.flatMap(name => (process.env.PATH ?? '').split(delimiter).map(folder => join(folder, name)))
@@ -25,7 +28,7 @@ export function withChromium() {
   let browser: Promise<Browser> | undefined
   afterAll(async () => (await browser)?.close())
   return async (context: TestContext, options: BrowserContextOptions & { expected?: RegExp } = {}) => {
-    const executablePath = programFor(context, 'TICKWORLD_CHROMIUM', ['chromium', 'chromium-browser', 'google-chrome'])
+    const executablePath = programFor(context, 'TICKWORLD_CHROMIUM', CHROMIUMS)
     browser ??= chromium.launch({ executablePath, args: FLAGS })
     const { expected, ...rest } = options
     const page = await (await browser).newPage({ viewport: { width: 1280, height: 800 }, ...rest })

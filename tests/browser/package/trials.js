@@ -52,8 +52,19 @@ actions:
 behaviours: { agent: { start: work, states: { work: { transitions: [{ action: draw }] } } } }
 `
 
-const encoded = bytes => btoa(Array.from(bytes, byte => String.fromCharCode(byte)).join(''))
-const decoded = text => Uint8Array.from(atob(text), letter => letter.charCodeAt(0))
+// Node 20 has no toBase64. A call for each byte would take longer than the ticks that are tested.
+export function encoded(bytes) {
+  let text = ''
+  for (let at = 0; at < bytes.length; at += 8192) text += String.fromCharCode.apply(null, bytes.subarray(at, at + 8192))
+  return btoa(text)
+}
+
+function decoded(base64) {
+  const text = atob(base64)
+  const bytes = new Uint8Array(text.length)
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at)
+  return bytes
+}
 
 function finish(sim, ticks) {
   sim.step(ticks)
@@ -73,11 +84,9 @@ function failureOf(work) {
 export const pinned = async ({ world, params, ticks }) =>
   finish(await createSimulation(worlds[world], { params }), ticks)
 
-/** Starts a world, or takes up its snapshot, and gives a later one. */
-export async function relay({ world, params, snapshot, ticks }) {
-  const sim = await (snapshot
-    ? restoreSimulation(worlds[world], decoded(snapshot))
-    : createSimulation(worlds[world], { params }))
+/** Takes up a world's snapshot, and gives a later one. */
+export async function relay({ world, snapshot, ticks }) {
+  const sim = await restoreSimulation(worlds[world], decoded(snapshot))
   sim.step(ticks)
   return { snapshot: encoded(sim.snapshot()), hash: finish(sim, 0) }
 }

@@ -2,17 +2,13 @@ import { statusOf } from '../reports/run-status.ts'
 import { brief } from '../runs/divergence.ts'
 import type { WorldReference } from '../runs/format.ts'
 import { type RunSummary, summarise } from '../runs/summary.ts'
-import { print, printJson, table } from './output.ts'
+import { print, printJson, section, table } from './output.ts'
 import { withStore } from './running/recorded-world.ts'
 import { count, metricText } from './text/numbers.ts'
 
 function referenceText(reference: WorldReference): string {
   if (reference.kind === 'built-in') return 'built in'
   return reference.kind === 'module' ? reference.path : `${reference.name}, embedded`
-}
-
-function section(title: string, rows: string[][], align?: string): string[] {
-  return rows.length > 0 ? ['', title, ...table(rows, align)] : []
 }
 
 function runLines(location: string, run: RunSummary): string[] {

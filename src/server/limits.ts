@@ -21,6 +21,8 @@ export const Limits = z.strictObject({
   agents: count(4096),
   /** Actions that one session has sent, and that await their tick. */
   waiting: count(8192),
+  /** The memory that one credential's waiting actions and joins hold, roughly. A lone request may hold more. */
+  waitingBytes: count(32 * MEBIBYTE),
   /** What may wait to be sent to one connection before it is dropped. */
   sendQueueBytes: count(8 * MEBIBYTE),
   /** Replies that each session keeps for requests that are sent again. */
@@ -50,6 +52,16 @@ function exceeds(value: object, levels: number): boolean {
 
 export function checkNesting(value: unknown, limit: number): void {
   if (typeof value === 'object' && value !== null && exceeds(value, limit)) throw tooDeep(limit)
+}
+
+/** Roughly the memory that JSON data takes. Its length as text would not do, since `{}` takes thirty times that. */
+export function bytesIn(value: unknown): number {
+  if (typeof value === 'string') return 16 + value.length
+  if (typeof value !== 'object' || value === null) return 16
+  let bytes = 64
+  if (Array.isArray(value)) for (const item of value) bytes += bytesIn(item)
+  else for (const key in value) bytes += bytesIn(key) + bytesIn(value[key as never])
+  return bytes
 }
 
 /** A token bucket. */

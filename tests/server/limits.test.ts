@@ -144,6 +144,22 @@ test('a session has only so many agents, and so many actions waiting', async () 
   expect((await acts[2]).result.result).toBe(3)
 })
 
+test('what waits is weighed for each token, and a lone request always has room', async () => {
+  const server = await served({ limits: { waitingBytes: 5000 } })
+  const [ann, bob] = [await joined(server, 'ann'), await joined(server, 'bob')]
+  const cy = await joined({ url: server.url, token: server.invite({}) }, 'cy')
+  await server.operate({ command: 'pause' })
+  const first = ann.act('add', { note: 'x'.repeat(9000) })
+  await ann.sync()
+  for (const request of [{ type: 'act', action: 'add' }, { type: 'turn', acts: [{}] }, { type: 'join' }])
+    expect((await bob.request(request)).code).toBe('too-many')
+  const other = cy.act('add')
+  await cy.sync()
+  await server.operate({ command: 'resume' })
+  expect([(await first).result, (await other).result]).toEqual([1, 2])
+  expect(await Promise.all([bob.act('add'), bob.act('add')])).toMatchObject([{ result: 3 }, { result: 4 }])
+})
+
 test('a profile is kept up to its limit', async () => {
   const server = await served({ limits: { profileChars: 20 } })
   await expect(joined(server, 'ann', { profile: { likes: 'x'.repeat(9) } })).rejects.toThrow(/^too-large/)

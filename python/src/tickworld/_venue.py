@@ -14,6 +14,7 @@ OWN_LIMITS = {
     "requestsPerSecond": 10**9,
     "agents": 10**6,
     "waiting": 10**6,
+    "waitingBytes": 2**40,
     "messageBytes": 2**28,
     "sendQueueBytes": 2**30,
 }

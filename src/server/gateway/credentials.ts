@@ -14,6 +14,8 @@ export interface Credential extends Readonly<z.output<typeof Terms>> {
   /** Absent for an operator. */
   readonly allowance?: Allowance
   revoked: boolean
+  /** Held by the requests of all its sessions that await a tick. */
+  waitingBytes: number
 }
 
 export function secret(): string {
@@ -63,7 +65,7 @@ export class Credentials {
     validate(Token, token, 'bad token')
     if (this.#byToken.get(token)) throw new InputError('two credentials have the same token')
     const allowance = terms.rights === 'operator' ? undefined : new Allowance(this.#perSecond)
-    this.#byToken.set(token, { ...terms, allowance, revoked: false })
+    this.#byToken.set(token, { ...terms, allowance, revoked: false, waitingBytes: 0 })
     return token
   }
 

@@ -13,7 +13,7 @@ import {
 import { InputError } from '../../sim/errors.ts'
 import type { Actor, Outcome } from '../../sim/index.ts'
 import { checkPlain } from '../../sim/plain.ts'
-import type { Limits } from '../limits.ts'
+import { bytesIn, type Limits } from '../limits.ts'
 import type { Credential } from './credentials.ts'
 import { type Holder, Seat } from './seat.ts'
 import type { Stage } from './stage.ts'
@@ -24,6 +24,9 @@ export interface Venue {
   readonly limits: Limits
   readonly hasLaw: boolean
 }
+
+/** What a request holds as it waits, beyond its data. */
+const REQUEST_BYTES = 512
 
 export class Session implements Holder {
   listener: ((notice: Notice) => void) | undefined
@@ -70,6 +73,7 @@ export class Session implements Holder {
     const returning = stage.absentees?.claim({ name, role, master: master ?? false, profile: profile ?? {} })
     if (returning) return this.#sit(stage, returning)
 
+    const bytes = this.#reserve(0, profile)
     stage.seats.set(name, undefined)
     this.arrangements++
     try {
@@ -90,6 +94,7 @@ export class Session implements Holder {
       throw error
     } finally {
       this.arrangements--
+      this.#release(0, bytes)
     }
   }
 
@@ -135,14 +140,14 @@ export class Session implements Holder {
     const { law } = stage.simulation.world
     const data = checked(input)
     if (law.action(action)?.access === 'free') return law.act(this.#actor(seat), action, data)
-    this.#reserve(1)
+    const bytes = this.#reserve(1, data)
     try {
       const { outcome } = await stage.takeTurn(seat, () => this.#submit(seat, action, input))
       if (!wait || outcome?.status !== 'started') return outcome as Outcome
       const ending = await seat.ending(outcome.id, limits.waitTicks)
       return ending ? { ...outcome, ending } : outcome
     } finally {
-      this.#waiting--
+      this.#release(1, bytes)
     }
   }
 
@@ -164,7 +169,7 @@ export class Session implements Holder {
       else if (stage.seats.get(seat.name) === seat)
         outcomes[index] = (await this.#submit(seat, action, input)).outcome as Outcome
     }
-    this.#reserve(acts.length)
+    const bytes = this.#reserve(acts.length, [acts, looking])
     try {
       await Promise.all(
         Array.from(bySeat, ([seat, indexes]) =>
@@ -172,7 +177,7 @@ export class Session implements Holder {
         ),
       )
     } finally {
-      this.#waiting -= acts.length
+      this.#release(acts.length, bytes)
     }
     const { tick, world } = stage.simulation
     if (!looking) return { tick, outcomes }
@@ -240,11 +245,23 @@ export class Session implements Holder {
     return stage.submit({ type: 'act', actor: seat.name, action, input })
   }
 
-  #reserve(actions: number): void {
-    const { waiting } = this.#venue.limits
+  /** Makes room for a request to wait, and gives the bytes to release. */
+  #reserve(actions: number, data: unknown): number {
+    const { waiting, waitingBytes } = this.#venue.limits
+    const { credential } = this
+    const bytes = REQUEST_BYTES + bytesIn(data)
     if (this.#waiting + actions > waiting)
       throw new GatewayError('too-many', `a session has ${waiting} actions waiting at most`)
+    if (credential.waitingBytes > 0 && credential.waitingBytes + bytes > waitingBytes)
+      throw new GatewayError('too-many', `a token has ${waitingBytes} bytes of requests waiting at most`)
     this.#waiting += actions
+    credential.waitingBytes += bytes
+    return bytes
+  }
+
+  #release(actions: number, bytes: number): void {
+    this.#waiting -= actions
+    this.credential.waitingBytes -= bytes
   }
 
   #checkRights(): void {

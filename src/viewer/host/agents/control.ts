@@ -97,7 +97,7 @@ export async function takeOver(viewing: Viewing, handle: number): Promise<{ acto
   const name = world.law.actor(world.resolve(handle) as number)?.name
   live.driver?.close()
   // Only a credential in an actor's name may take its place, whatever its role.
-  live.driver = live.gateway.open({ rights: 'agent', name, revoked: false })
+  live.driver = live.gateway.open({ rights: 'agent', name, revoked: false, waitingBytes: 0 })
   const { actor } = await live.driver.join({ takeOver: handle })
   return { actor }
 }

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { API, type Symbol as Declared, SymbolFlags } from 'typescript/sync'
 import { ROOT } from '../cli/support.ts'
+import { printedKeys } from './printed.ts'
 import { signatureLines } from './signatures.ts'
 
 const { name, exports } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'))
@@ -28,6 +29,7 @@ export interface Declarations {
   readonly exports: readonly Export[]
   readonly signatures: readonly string[]
   readonly serverMessages: readonly { readonly type: string; readonly fields: readonly string[] }[]
+  readonly printed: readonly string[]
   readonly errorCodes: readonly string[]
 }
 
@@ -55,6 +57,7 @@ export async function declarations(): Promise<Declarations> {
           isType: Boolean(original(exported).flags & SymbolFlags.Type),
         })),
       ),
+      printed: printedKeys(checker, program),
       serverMessages: variantsOf('ServerMessage').map(message => {
         const fields = checker.getPropertiesOfType(message)
         return {

@@ -12,6 +12,7 @@ const surface = {
   exports: lists.exportLines(declared.exports),
   signatures: declared.signatures,
   commands: lists.commandLines(),
+  json: declared.printed,
   routes: lists.routeLines(),
   messages: lists.messageLines(declared),
   worlds: await lists.worldLines(),

@@ -24,7 +24,7 @@ interface Tool {
   readonly description: string
   readonly service?: string
   readonly access: Action['access']
-  readonly takesTime: boolean
+  readonly lasting: boolean
   readonly input: Schema
   /** `computed` is a cost that depends on the call. */
   readonly cost: Cost | 'computed'
@@ -35,7 +35,7 @@ interface Tool {
 
 function toolOf({ name, description, service, access, progress, input, cost = {} }: Action): Tool {
   const price = typeof cost === 'function' ? 'computed' : cost
-  return { name, description, service, access, takesTime: Boolean(progress), input: inputSchema(input), cost: price }
+  return { name, description, service, access, lasting: Boolean(progress), input: inputSchema(input), cost: price }
 }
 
 function covers({ on, enabled }: Policy, { name, service, access }: Action): boolean {
@@ -95,7 +95,7 @@ function policyRow({ name, effect, to, roles, when }: NonNullable<Tool['policies
 }
 
 function toolLines(tool: Tool): string[] {
-  const { name, description, service, access, takesTime, input, roles, policies = [] } = tool
+  const { name, description, service, access, lasting, input, roles, policies = [] } = tool
 
   const callers = roles?.map(({ name, limits }) => [
     name,
@@ -104,7 +104,7 @@ function toolLines(tool: Tool): string[] {
   return [
     `${name}: ${description}`,
     ...table([
-      ['access', access + (takesTime ? ', and it takes time' : '')],
+      ['access', access + (lasting ? ', and it takes time' : '')],
       ...(service ? [['service', service]] : []),
       ['cost', costText(tool)],
     ]),

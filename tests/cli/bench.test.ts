@@ -123,3 +123,8 @@ concurrent("the manual's gate passes the world that init writes, and fails it on
   write('meadow/world.ts', source.replace('food[cell] = 0', '$&; world.grid.near(id, 8)'))
   expect(await tickworld(gate)).toMatchObject({ code: 1, stdout: expect.stringMatching(/cells scanned.*REGRESSED/) })
 })
+
+test('too many combinations are refused before any is made', async () => {
+  const { code, stderr } = await folderWith().tickworld('bench city --vary a=1..900 --vary b=1..900 --vary c=1..900')
+  expect([code, stderr]).toEqual([2, expect.stringContaining('729,000,000 combinations')])
+})

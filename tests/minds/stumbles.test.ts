@@ -64,8 +64,8 @@ test.each([
 )
 
 test('the flags for going on keep the caps, as they can be typed', () => {
-  expect(modelWords({ model: 'a:b', cache: true, maxCalls: 5000, maxSpend: 1e-7, maxFallbackRate: 0 }).join(' ')).toBe(
-    '--model a:b --max-calls 5000 --max-spend 0.0000001 --max-fallback-rate 0',
+  expect(modelWords({ model: 'a:b', cache: false, maxCalls: 5000, maxSpend: 1e-7, maxFallbackRate: 0 }).join(' ')).toBe(
+    '--model a:b --no-cache --max-calls 5000 --max-spend 0.0000001 --max-fallback-rate 0',
   )
 })
 

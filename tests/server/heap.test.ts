@@ -12,7 +12,7 @@ const MILLION = 1_000_000
 test('requests past each limit of size and rate are refused within a small heap', async () => {
   const words = 'serve chat --set users=0 --pace on-demand --port 0 --json'.split(' ')
   const child = spawn(process.execPath, ['--max-old-space-size=128', BIN, ...words], {
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: ['ignore', 'pipe', 'ignore'],
   })
   onTestFinished(() => void child.kill())
   const died = once(child, 'exit').then(([code, signal]) => Promise.reject(new Error(`it ended: ${code ?? signal}`)))

@@ -100,6 +100,8 @@ test('a world is viewed with its model, and its run is then scrubbed and forked 
 
 test.each([
   ['view --seed 2', '--seed is for a world, but none is named'],
+  ['view gone.run --reality messy', '--reality is for a world, but this is a run'],
+  ['view --waive-policies', '--waive-policies is for a world'],
   ['view gone.run', 'there is no run at gone.run'],
   ['view schelling --set agents=-1', 'parameter agents'],
 ])('%s is refused', async (line, message) => {

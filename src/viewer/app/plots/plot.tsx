@@ -44,6 +44,11 @@ function stepsOf({ data }: uPlot): number[] {
   return isCount ? WHOLE_STEPS : STEPS
 }
 
+/** In pixels. A label that lost its first digits would read as another number. uPlot first asks with no labels. */
+function widthFor(_: uPlot, labels: readonly string[] | null): number {
+  return Math.max(42, ...(labels ?? []).map(({ length }) => 6 + 6 * length))
+}
+
 function optionsFor(colours: readonly string[], power: number, box: HTMLElement): uPlot.Options {
   const style = getComputedStyle(box)
   const variable = (name: string): string => style.getPropertyValue(name).trim()
@@ -69,12 +74,12 @@ function optionsFor(colours: readonly string[], power: number, box: HTMLElement)
       { ...axis, size: 18, gap: 4, space: 56, incrs: WHOLE_STEPS, grid: { show: false } },
       {
         ...axis,
-        size: 42,
+        size: widthFor,
         gap: 6,
         space: 20,
         incrs: stepsOf,
         grid: { stroke: variable('--rule'), width: 1 },
-        ...(power > 0 && { size: 60, values: (_, splits) => splits.map(mark => scaledText(mark, power)) }),
+        ...(power > 0 && { values: (_, splits) => splits.map(mark => scaledText(mark, power)) }),
       },
     ],
     series: [{}, ...colours.map(line)],

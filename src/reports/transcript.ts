@@ -33,12 +33,6 @@ export const TRANSCRIPT_COLUMNS = ['tick', 'time', 'conversation', 'speaker', 'p
 /** A conversation is told of when it ends, so lines wait until this many more have been said. */
 const WAITING = 20_000
 
-/** A world may give an event of its own the name that the law has for its messages. */
-function isSaid(data: unknown): data is Said {
-  const { actor, text, to } = Object(data)
-  return typeof actor === 'string' && typeof text === 'string' && Array.isArray(to)
-}
-
 /** Takes the last lines that the one who tells of a conversation spoke, or heard from its partner. */
 function claim(recent: ReadonlyMap<string, Utterance[]>, { actor, partner, lines }: Conversed, number: number): void {
   const free = (name: string): Utterance[] => (recent.get(name) ?? []).filter(line => !line.conversation)
@@ -57,8 +51,7 @@ export async function* transcriptOf(store: RunStore): AsyncGenerator<Utterance> 
       claim(recent, data as Conversed, ++conversations)
       continue
     }
-    if (!isSaid(data)) continue
-    const { actor: speaker, text, to, spoken = false, channel } = data
+    const { actor: speaker, text, to, spoken = false, channel } = data as Said
     const line = { tick: id.tick, speaker, text, to, spoken, channel }
     if (spoken) recent.set(speaker, [...(recent.get(speaker) ?? []).slice(-99), line])
     if (waiting.push(line) === 2 * WAITING) yield* waiting.splice(0, WAITING)

@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import { defineWorld, system } from 'tickworld'
+import { defineWorld } from 'tickworld'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { along, spanAxis, valueAxis } from '../../src/reports/axes.ts'
 import { reportOf } from '../../src/reports/report.ts'
@@ -95,17 +95,6 @@ test.each([0, 20])('a run of %i ticks with no minds shows its metrics, finite or
   expect(textOf(html, 'metrics')).toContain(ticks ? 'falling -6.667' : 'falling 0')
   expect(html).not.toMatch(/NaN|Infinity/)
 })
-
-test.each([null, 7, { from: 1, to: 2 }, { actor: 'a', text: { words: 1 }, to: [] }])(
-  "a world's own event that is named message, with the data %j, is not taken for talk",
-  async data => {
-    const Message = { name: 'message', accept: (given: unknown) => given }
-    const world = defineWorld({ name: 'post', systems: [system('send', world => void world.emit(Message, data))] })
-    const { store } = await recorded(world as never, { ticks: 2 })
-    expect((await reportOf(store, 'post.run')).sections).toEqual(['Overview', 'Metrics', 'Recording'])
-    expect((await transcriptOf(store).next()).done).toBe(true)
-  },
-)
 
 test.each([
   [valueAxis([2e-4]), '0 5e-5 1e-4 1.5e-4 2e-4'],

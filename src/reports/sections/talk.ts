@@ -28,7 +28,6 @@ export async function talk(run: Recorded): Promise<Section[]> {
     if (number !== undefined && number <= MOST) conversations.set(number, [...(conversations.get(number) ?? []), line])
     else if (number === undefined && others.length < MOST) others.push(line)
   }
-  if (conversations.size + others.length === 0) return []
   const shown = Array.from(conversations.values(), lines => conversation(lines, run))
   const rows = others.map(({ tick, speaker, text }) => [run.when(tick), speaker, text])
   const messages = table(['When', 'Who', 'Text'], rows)

@@ -34,6 +34,11 @@ export function quote(value: unknown): string {
   return printable(JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}...` : value))
 }
 
+/** zod's `Too big: expected number to be <=5`, without its heading or the type that it received. */
+export function expectedBy({ code, message }: z.core.$ZodIssue): string {
+  return code === 'custom' ? message : message.replace(/^[\w ]+: |, received .*$/g, '')
+}
+
 /** Checks a value against a schema. The complaint names the key, what is there and what was expected. */
 export function validate<T>(schema: z.ZodType<T>, value: unknown): T {
   const result = schema.safeParse(value, { reportInput: true })
@@ -41,6 +46,5 @@ export function validate<T>(schema: z.ZodType<T>, value: unknown): T {
   const [issue] = result.error.issues
   const key = issue.path.length > 0 ? `key ${quote(issue.path.join('.'))}: ` : ''
   if (issue.code === 'unrecognized_keys') throw new InputError(`${key}unknown key ${quote(issue.keys[0])}`)
-  const expected = issue.message.replace(/^[\w ]+: |, received .*$/g, '')
-  throw new InputError(`${key}found ${quote(issue.input)}; ${expected}`)
+  throw new InputError(`${key}found ${quote(issue.input)}; ${expectedBy(issue)}`)
 }

@@ -6,7 +6,7 @@ import { deliverableOf, namedResult, type Scorecard, scorecardOf } from 'tickwor
 import { checkWorld } from 'tickworld/testing'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
-import { builtInEntries } from '../../src/node/load/code-digest.ts'
+import { BUILT_IN_WORLDS } from '../../src/node/load/code-digest.ts'
 import { readAssets } from '../../src/node/load/world-options.ts'
 import { findWorld } from '../../src/node/load/world-source.ts'
 import { DELIVERABLES } from '../../systems/services/teams/deliverable.ts'
@@ -19,7 +19,7 @@ type Call = [action: string, input: object]
 /** Less than their own, which leaves room for long runs and takes most of the time to set up. */
 const capacity = 2000
 
-const FILES = [...builtInEntries()]
+const FILES = [...BUILT_IN_WORLDS]
   .filter(([, path]) => path.endsWith('.yaml'))
   .map(([name, path]) => ({ name, file: parse(readFileSync(path, 'utf8')) }))
 

@@ -1,6 +1,7 @@
 import { dirname, isAbsolute, join } from 'node:path'
 import { within } from '../../formats/problems.ts'
 import { readDocument } from '../../formats/world-file/document.ts'
+import { withoutBlankSections } from '../../formats/world-file/issues.ts'
 import { Source } from '../../formats/world-file/source.ts'
 import { Experiment } from './experiment.ts'
 
@@ -19,9 +20,7 @@ export function parseExperiment(
   const root = within(path, () => readDocument(text, /\.json$/i.test(path)))
   const written: Record<string, unknown> = Object(root.value)
   if (typeof written.world !== 'string' && !TELLING.some(key => Object.hasOwn(written, key))) return undefined
-  // A section whose contents are all commented out has no value.
-  const kept = Object.entries(written).filter(([key, value]) => value !== null || !(key in Experiment.shape))
-  const experiment = new Source(path, root, true).validate(Experiment, Object.fromEntries(kept))
+  const experiment = new Source(path, root, true).validate(Experiment, withoutBlankSections(Experiment, written))
 
   const near = (file: string): string => (isAbsolute(file) ? file : join(dirname(path), file.replaceAll('\\', '/')))
   const { world, map, data, inputs, out } = experiment

@@ -1,4 +1,4 @@
-// The shape of a look. What its names mean is checked against a running world, in problems.ts.
+// The shape of a look. What its names mean is checked against a running world, in vet.ts.
 
 import * as z from 'zod'
 import { MAX_GRID_SIDE } from '../../sim/limits.ts'

@@ -6,6 +6,7 @@ import type { EntityLook, Look } from '../../sim/look.ts'
 import type { Simulation } from '../../sim/simulation.ts'
 import { unknownName } from '../../sim/validation.ts'
 import { examine, type Path } from '../world-file/issues.ts'
+import { keyText } from '../world-file/source.ts'
 import { Contents } from './contents.ts'
 import { lastName, namesPlace } from './place-names.ts'
 import { LookData } from './schema.ts'
@@ -18,7 +19,7 @@ interface Vetted {
 const MAX_PROBLEMS = 10
 
 function located(path: Path, problem: string): string {
-  return `look${path.map(key => (typeof key === 'number' ? `[${key}]` : `.${key}`)).join('')}: ${problem}`
+  return `${keyText(['look', ...path])}: ${problem}`
 }
 
 export function headingFields(heading: NonNullable<EntityLook['heading']>): readonly [string, string] {

@@ -7,7 +7,7 @@ import { printable, quote, validate, within } from '../problems.ts'
 import { parseJson } from '../text.ts'
 import { plural } from '../words.ts'
 import { readDocument, type Spot } from '../world-file/document.ts'
-import type { Path } from '../world-file/issues.ts'
+import { type Path, withoutBlankSections } from '../world-file/issues.ts'
 import { MAX_WORLD_FILE_BYTES } from '../world-file/limits.ts'
 import { Source } from '../world-file/source.ts'
 import { Document } from './openapi/document.ts'
@@ -39,9 +39,11 @@ function faultIn(profile: Profile): MachineError | undefined {
 }
 
 function written(source: Source, path: Path, data: object, { service }: ProfileOptions): Profile {
-  // A section whose contents are all commented out has no value.
-  const filled = Object.entries(data).filter(([key, value]) => value !== null || !(key in Profile.shape))
-  const profile = source.validate(Profile, { ...Object.fromEntries(filled), ...(service && { service }) }, path)
+  const profile = source.validate(
+    Profile,
+    { ...withoutBlankSections(Profile, data), ...(service && { service }) },
+    path,
+  )
   const fault = faultIn(profile)
   return fault ? source.refuse([...path, ...fault.path], fault.fault) : profile
 }

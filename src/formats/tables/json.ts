@@ -1,5 +1,6 @@
 // A JSON array of objects, and JSON Lines. Keys are matched to columns as headings are.
 
+import { isRecord } from '../../../systems/common/data.ts'
 import { InputError } from '../../sim/errors.ts'
 import { located, quote } from '../problems.ts'
 import { parseJson } from '../text.ts'
@@ -33,7 +34,7 @@ function objectSource<Item>(
         try {
           row = read(item)
           if (row === undefined) continue
-          if (typeof row !== 'object' || row === null || Array.isArray(row))
+          if (!isRecord(row))
             throw new InputError(`found ${quote(row)}; expected an object with the keys: ${columns.names}`)
           const keys = Object.keys(row)
           if (keys.length !== layout?.headings.length || layout.headings.some((key, at) => key !== keys[at]))

@@ -4,7 +4,7 @@ import type * as z from 'zod'
 import { InputError } from '../../sim/errors.ts'
 import { frozen } from '../../sim/plain.ts'
 import { MAX_ROWS, sealTable, type Table } from '../../sim/table-asset.ts'
-import { located, quote } from '../problems.ts'
+import { expectedBy, located, quote } from '../problems.ts'
 import { type Decimals, readCell } from './cells.ts'
 import type { Column, Columns } from './columns.ts'
 import { tooManyRows } from './limits.ts'
@@ -51,9 +51,8 @@ function decimalsOf(source: Source, given: DecimalMark | undefined): Decimals {
 function complaint({ issues: [issue] }: z.ZodError, given: Record<string, unknown>, place: string): InputError {
   const [name, ...inner] = issue.path.map(String)
   if (name === undefined) return new InputError(`${place}: ${issue.message}`)
-  const expected = issue.code === 'custom' ? issue.message : issue.message.replace(/^[\w ]+: |, received .*$/g, '')
   const found = inner.length > 0 ? `at ${quote(inner.join('.'))}:` : `found ${quote(given[name])};`
-  return new InputError(`${place}, column ${quote(name)}: ${found} ${expected}`)
+  return new InputError(`${place}, column ${quote(name)}: ${found} ${expectedBy(issue)}`)
 }
 
 /** Notices an unread heading beside an absent column, which may be that column misspelt. */

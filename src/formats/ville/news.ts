@@ -2,7 +2,8 @@
 
 import type * as z from 'zod'
 import type { NewsItem } from '../../../systems/resident/town.ts'
-import { dateIn, firstNamed, nameOf, timesIn } from './prose.ts'
+import { lastName } from '../look/place-names.ts'
+import { dateIn, firstNamed, timesIn } from './prose.ts'
 import type { Persona } from './simulation.ts'
 
 type News = z.input<typeof NewsItem>
@@ -25,7 +26,7 @@ function party({ name, currently }: Persona, venues: readonly string[], start: s
   const day = date === undefined ? 0 : (Date.parse(date) - Date.parse(start.slice(0, 10))) / DAY_MS + 1
   const gathering = day >= 1 && to !== undefined && from !== to ? { place, day, start: from, end: to } : undefined
   const when = gathering ? ` on ${date}, from ${from} to ${to}` : ''
-  const venue = nameOf(place)
+  const venue = lastName(place)
   return {
     name: 'party',
     text: `${name} invites everyone to a ${occasion.slice(0, 100)} at ${venue}${when}.`,

@@ -1,5 +1,7 @@
 // Reads times, dates and names out of the personas' sentences.
 
+import { lastName } from '../look/place-names.ts'
+
 const MONTHS = 'january february march april may june july august september october november december'.split(' ')
 const DATE = new RegExp(String.raw`\b(${MONTHS.join('|')}) (\d\d?)(?:st|nd|rd|th)?\b(?:,? (\d{4}))?`, 'i')
 const TIME = /(?<![\d:])(1[0-2]|0?[1-9])(?::([0-5]\d))? ?([ap])\.?m\b/gi
@@ -28,12 +30,10 @@ export function wording(text: string): string {
   return ` ${words.flatMap(word => (word === 'the' ? [] : word.replace(/(?<=..)s$/, ''))).join(' ')} `
 }
 
-export const nameOf = (address: string): string => address.slice(address.lastIndexOf(':') + 1)
-
 /** The place that a text names first. */
 export function firstNamed(text: string, addresses: readonly string[]): string | undefined {
   const words = wording(text)
-  const found = addresses.map(address => ({ address, at: words.indexOf(wording(nameOf(address))) }))
+  const found = addresses.map(address => ({ address, at: words.indexOf(wording(lastName(address))) }))
   return found.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at)[0]?.address
 }
 

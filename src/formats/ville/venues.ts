@@ -2,7 +2,8 @@
 
 import type * as z from 'zod'
 import type { Venue } from '../../../systems/resident/town.ts'
-import { firstNamed, nameOf, timesIn } from './prose.ts'
+import { lastName } from '../look/place-names.ts'
+import { firstNamed, timesIn } from './prose.ts'
 import type { Persona } from './simulation.ts'
 
 type Purpose = 'meals' | 'errands' | 'leisure'
@@ -21,7 +22,7 @@ const sectorOf = (address: string): string => address.split(':', 2).join(':')
 
 /** The sectors that have no bed and are nobody's home, each with its arenas. */
 export function publicSectors(addresses: readonly string[], personas: readonly Persona[]): Map<string, string[]> {
-  const beds = addresses.filter(address => nameOf(address) === 'bed')
+  const beds = addresses.filter(address => lastName(address) === 'bed')
   const homes = new Set([...beds, ...personas.map(({ living_area }) => living_area)].map(sectorOf))
   const sectors = addresses.filter(address => depthOf(address) === 2 && !homes.has(address))
   const arenas = new Map(sectors.map(sector => [sector, [] as string[]]))
@@ -58,7 +59,7 @@ export function venuesOf(
     .filter(({ daily_plan_req: plan }) => OPENING.test(plan))
     .map(({ daily_plan_req: plan }) => ({ plan, sector: firstNamed(plan, [...sectors.keys()]) }))
   return Array.from(sectors, ([place, arenas]) => {
-    const names = [place, ...arenas].map(nameOf).join(' ')
+    const names = [place, ...arenas].map(lastName).join(' ')
     return {
       place,
       ...hoursOf(keepers.flatMap(({ plan, sector }) => (sector === place ? plan : []))),

@@ -117,3 +117,8 @@ export function examine<Schema extends z.ZodType>(
   const faults = result.error.issues.flatMap(issue => faultsIn(issue, []))
   return { faults: [...faults.filter(({ stray }) => stray), ...faults.filter(({ stray }) => !stray)] }
 }
+
+/** A section whose contents are all commented out has no value, and counts as absent. An unknown key stays, to be refused. */
+export function withoutBlankSections({ shape }: z.ZodObject, data: object): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(data).filter(([key, value]) => value !== null || !Object.hasOwn(shape, key)))
+}

@@ -6,7 +6,7 @@ import { quote, within } from '../problems.ts'
 import { isVolnix, refuseCompanion } from '../volnix/recognise.ts'
 import { defineFromFile } from './define.ts'
 import { readDocument } from './document.ts'
-import { examine } from './issues.ts'
+import { examine, withoutBlankSections } from './issues.ts'
 import { fromMiniverse, isMiniverse } from './miniverse/translate.ts'
 import { withParameters } from './references.ts'
 import { type Clock, Heading, WorldFile } from './schema.ts'
@@ -48,10 +48,7 @@ function fromOwnFormat(
   options: WorldFileOptions,
   servingOf?: ServingOf,
 ): WorldDefinition {
-  // A section whose contents are all commented out has no value.
-  const data = Object.fromEntries(
-    Object.entries(written).filter(([key, value]) => value !== null || !(key in WorldFile.shape)),
-  )
+  const data = withoutBlankSections(WorldFile, written)
   const keys = examine(WorldFile, Object.fromEntries(Object.keys(data).map(key => [key, undefined])))
   const [stray] = 'faults' in keys ? keys.faults.filter(({ stray }) => stray) : []
   if (stray) source.refuse(stray.path, stray.problem)

@@ -7,7 +7,7 @@ import { examine, type Path } from './issues.ts'
 /** YAML 1.1 read these as true and false, so whoever writes one may mean either. */
 const OLD_BOOLEANS = /^(yes|no|on|off)$/i
 
-function keyText(path: Path): string {
+export function keyText(path: Path): string {
   const steps = path.map(step =>
     typeof step === 'number' ? `[${step}]` : /^[\w$-]{1,80}$/.test(step) ? `.${step}` : `[${quote(step)}]`,
   )

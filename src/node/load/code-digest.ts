@@ -6,23 +6,18 @@ import { extname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { filesImportedBy } from '../../compiler/kernel-files.ts'
 import { installedFile, manifest } from '../../installation.ts'
+import { byName } from '../../sim/plain.ts'
 
 const SELF = fileURLToPath(import.meta.url)
 const IS_BUILT = extname(SELF) === '.js'
+const INDEX = `index${extname(SELF)}`
 /** Digests are of the separate modules, so that a change to one part leaves those of the others alone. */
 const ROOT = installedFile(IS_BUILT ? 'dist' : '.')
 const WORLDS = installedFile(IS_BUILT ? 'dist/node/worlds' : 'worlds')
 /** A built-in world that is a file is shipped as it is written. */
 const WORLD_FILES = installedFile('worlds')
 /** All that decides what a world does, but for the world itself. */
-const ENGINE = [
-  'assembly/generated',
-  'src/sim',
-  'src/policy',
-  'src/formats/volnix',
-  'src/formats/world-file',
-  'systems',
-]
+const ENGINE = ['assembly/generated', 'src/sim', 'src/policy', 'src/formats', 'systems']
 
 /** Line endings do not count, so that a clone on another system has the same code. */
 export function digestOfTexts(texts: readonly string[]): string {
@@ -39,7 +34,6 @@ function digestOfFiles(files: readonly string[]): string {
 function ownModules(folders: readonly string[]): string[] {
   return folders
     .map(folder => join(ROOT, folder))
-    .filter(existsSync)
     .flatMap(folder =>
       readdirSync(folder, { recursive: true, encoding: 'utf8' })
         .map(name => name.replaceAll('\\', '/'))
@@ -55,26 +49,21 @@ export function moduleDigest(file: string): string {
 }
 
 /** By name, the module or world file of each built-in world. Its folder has its name. */
-export function builtInEntries(): Map<string, string> {
-  const entries = (folder: string, file: string): [string, string][] =>
-    readdirSync(folder).map(name => [name, join(folder, name, file)])
-  const all = [...entries(WORLD_FILES, 'world.yaml'), ...entries(WORLDS, `index${extname(SELF)}`)]
-  return new Map(all.filter(([, file]) => existsSync(file)).sort(([a], [b]) => Number(a > b) - Number(a < b)))
+export const BUILT_IN_WORLDS: ReadonlyMap<string, string> = new Map(
+  [...entriesIn(WORLD_FILES, 'world.yaml'), ...entriesIn(WORLDS, INDEX)].sort(byName),
+)
+
+function entriesIn(folder: string, file: string): [string, string][] {
+  const entries = readdirSync(folder).map((name): [string, string] => [name, join(folder, name, file)])
+  return entries.filter(([, entry]) => existsSync(entry))
 }
 
 export function isBuiltIn(name: string): boolean {
-  return builtInEntries().has(name)
+  return BUILT_IN_WORLDS.has(name)
 }
 
-const BORROWED: Readonly<Record<string, readonly string[]>> = { 'town-shop': ['support'] }
-
 export function builtInDigest(name: string): string {
-  // A world such as support-live is made of the parts of the one that it is named after, and of any that it borrows.
-  const folders = Array.from(
-    new Set([name, name.split('-')[0], ...(BORROWED[name] ?? [])]),
-    folder => `worlds/${folder}`,
-  )
-  if (!builtInEntries().get(name)?.endsWith('.yaml')) return digestOfFiles(ownModules(folders))
+  if (!BUILT_IN_WORLDS.get(name)?.endsWith('.yaml')) return moduleDigest(join(ROOT, 'worlds', name, INDEX))
   const files = readdirSync(join(WORLD_FILES, name)).filter(file => file.endsWith('.yaml'))
   return digestOfFiles(files.sort().map(file => join(WORLD_FILES, name, file)))
 }

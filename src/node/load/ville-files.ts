@@ -6,7 +6,7 @@ import { MAX_VILLE_BYTES, type VilleFiles } from '../../formats/ville/folder.ts'
 import { parseVille, parseVilleMap } from '../../formats/ville/parse-ville.ts'
 import { InputError } from '../../sim/errors.ts'
 import { warn } from '../terminal.ts'
-import { readJsonFile } from './json-file.ts'
+import { readDataFile } from './data-file.ts'
 import { readText } from './text-file.ts'
 
 export function isFolder(path: string): boolean {
@@ -21,9 +21,9 @@ export function loadVilleMap(folder: string): LoadedMap {
   return parseVilleMap(filesIn(folder), { name: folder })
 }
 
-/** From Smallville's own folders, or from one JSON file of a whole town. */
-export function loadVille(path: string): unknown {
+/** From Smallville's own folders, or from one file of a whole town. */
+export async function loadVille(path: string): Promise<unknown> {
   if (isFolder(path)) return parseVille(filesIn(path), { name: path, onWarning: warn })
-  if (existsSync(path)) return readJsonFile(path)
+  if (existsSync(path)) return readDataFile(path)
   throw new InputError(`${printable(path)}: no such folder; expected your copy of Smallville`)
 }

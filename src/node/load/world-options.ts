@@ -1,10 +1,11 @@
 // Turns the flags that `run`, `check` and `bench` share into a simulation's options.
 
 import * as z from 'zod'
-import { located, quote, within } from '../../formats/problems.ts'
+import type { LoadedMap } from '../../formats/maps/loaded-map.ts'
+import { expectedBy, located, quote, within } from '../../formats/problems.ts'
 import { isTextAsset } from '../../formats/text-asset.ts'
 import { WAIVER } from '../../formats/world-file/lacks.ts'
-import { acceptAssets } from '../../sim/assets.ts'
+import { type Asset, acceptAssets } from '../../sim/assets.ts'
 import { InputError, type Threads, type WorldDefinition } from '../../sim/index.ts'
 import { Params } from '../../sim/params.ts'
 import { isTableAsset } from '../../sim/table-asset.ts'
@@ -36,6 +37,9 @@ export interface WorldOptions {
   readonly threads: Threads
 }
 
+/** Only a file that the world itself names has a `place` and `options`. */
+type AssetFile = Partial<NonNullable<Asset['file']>> & { readonly path: string }
+
 /** For a flag such as `--vary`, whose every key has a list. */
 export function checkNamedOnce(flag: string, pairs: Pairs): void {
   const twice = pairs.find(([key], index) => pairs.findIndex(([other]) => other === key) < index)
@@ -60,9 +64,8 @@ export function readAs(schema: z.core.$ZodType, subject: string, text: string): 
   if (accepted >= 0) return readings[accepted]
   // The most telling complaint is about a reading of the right type.
   const issues = results.flatMap(result => result.error?.issues[0] ?? [])
-  const { message, path } = issues.find(issue => issue.code !== 'invalid_type' || issue.path.length > 0) ?? issues[0]
-  const expected = message.replace(/^[\w ]+: |, received .*$/g, '')
-  throw new InputError(`${subject} was given ${quote(text)}; ${[...path, expected].join(': ')}`)
+  const issue = issues.find(({ code, path }) => code !== 'invalid_type' || path.length > 0) ?? issues[0]
+  throw new InputError(`${subject} was given ${quote(text)}; ${[...issue.path, expectedBy(issue)].join(': ')}`)
 }
 
 export function parameter({ name, params }: WorldDefinition, key: string, text: string): unknown {
@@ -89,49 +92,61 @@ export function paramPairs(world: WorldDefinition, flags: WorldFlags): Pairs {
   return [...waiver, ...set.filter(([key]) => !namesAsset(world, key)), ...serviceParamPairs(world, flags)]
 }
 
-export async function readAssets(world: WorldDefinition, flags: WorldFlags): Promise<Record<string, unknown>> {
-  const declared = world.assets ?? {}
-  const files = new Map([...(flags.data ?? []), ...serviceAssetPairs(world, flags)])
-  for (const [name, file] of new Map(flags.set?.filter(([key]) => namesAsset(world, key)))) {
-    if (files.has(name)) throw new InputError(`--set and --data both give the asset ${name}; expected one`)
-    files.set(name, file)
-  }
-  const firstMap = Object.keys(declared).find(name => declared[name].format === 'map')
-  if (flags.map !== undefined) {
-    if (!firstMap) throw new InputError(`${world.name} takes no map; a world declares one with mapAsset()`)
-    if (files.has(firstMap)) throw new InputError(`--map and --data both give the asset ${firstMap}; expected one`)
-    files.set(firstMap, flags.map)
-  }
-  const usual = Object.entries(declared).flatMap(([name, { file }]) =>
-    file && !files.has(name) ? [[name, file] as const] : [],
-  )
-  const named = new Map(usual)
-  for (const [name, { path }] of usual) files.set(name, path)
-  if (flags.blocked !== undefined && ![...files.keys()].some(name => declared[name]?.format === 'map')) {
-    throw new InputError('--blocked says which cells of a map are walls, but there is no --map')
-  }
+function firstMapOf({ assets = {} }: WorldDefinition): string | undefined {
+  return Object.keys(assets).find(name => assets[name].format === 'map')
+}
 
-  const assets: Record<string, unknown> = {}
-  const teamFiles = new Map([...files].filter(([name]) => hasServices(world) && ['team', 'agents'].includes(name)))
-  for (const [name, file] of files) {
+/** By asset, the file that a flag gives, or else the one that the world names. */
+function assetFiles(world: WorldDefinition, flags: WorldFlags): Map<string, AssetFile> {
+  const { assets: declared = {} } = world
+  const paths = new Map([...(flags.data ?? []), ...serviceAssetPairs(world, flags)])
+  const give = (flag: string, name: string, path: string): void => {
+    if (paths.has(name)) throw new InputError(`${flag} and --data both give the asset ${name}; expected one`)
+    paths.set(name, path)
+  }
+  for (const [name, path] of new Map(flags.set?.filter(([key]) => namesAsset(world, key)))) give('--set', name, path)
+  if (flags.map !== undefined) {
+    const name = firstMapOf(world)
+    if (!name) throw new InputError(`${world.name} takes no map; a world declares one with mapAsset()`)
+    give('--map', name, flags.map)
+  }
+  const files = new Map<string, AssetFile>()
+  for (const [name, path] of paths) {
     if (!Object.hasOwn(declared, name)) throw unknownName(`asset of ${world.name}`, name, Object.keys(declared))
-    const asset = declared[name]
-    if (asset.format === 'map') {
-      const { loadMapFile } = await import('./map-files.ts')
-      const origin = named.get(name)
-      const load = (): ReturnType<typeof loadMapFile> => loadMapFile(file, flags.blocked, origin?.options)
-      const map = origin ? within(origin.place, load) : load()
-      for (const warning of map.warnings) warn(`${file}: ${warning}`)
-      assets[name] = map
-    } else if (isTableAsset(asset)) {
-      assets[name] = (await import('./table-files.ts')).loadTableFile(file, asset.row, flags.decimal)
-    } else if (isTextAsset(asset)) {
-      assets[name] = readTextAsset(asset, file, named.get(name)?.place)
-    } else if (name === 'ville') {
-      assets[name] = (await import('./ville-files.ts')).loadVille(file)
-    } else if (!teamFiles.has(name)) {
-      assets[name] = await readDataFile(file)
-    }
+    files.set(name, { path })
+  }
+  for (const [name, { file }] of Object.entries(declared)) if (file && !files.has(name)) files.set(name, file)
+  if (flags.blocked !== undefined && ![...files.keys()].some(name => declared[name].format === 'map'))
+    throw new InputError('--blocked says which cells of a map are walls, but there is no --map')
+  return files
+}
+
+/** Each reader is loaded only for a world that needs it. */
+async function readAsset(
+  name: string,
+  asset: Asset,
+  { path, place, options }: AssetFile,
+  flags: WorldFlags,
+): Promise<unknown> {
+  if (isTableAsset(asset)) return (await import('./table-files.ts')).loadTableFile(path, asset.row, flags.decimal)
+  if (isTextAsset(asset)) return readTextAsset(asset, path, place)
+  if (asset.format === 'json')
+    return name === 'ville' ? (await import('./ville-files.ts')).loadVille(path) : readDataFile(path)
+  const { loadMapFile } = await import('./map-files.ts')
+  const load = (): LoadedMap => loadMapFile(path, flags.blocked, options)
+  const map = place ? within(place, load) : load()
+  for (const warning of map.warnings) warn(`${path}: ${warning}`)
+  return map
+}
+
+export async function readAssets(world: WorldDefinition, flags: WorldFlags): Promise<Record<string, unknown>> {
+  const { assets: declared = {} } = world
+  const files = assetFiles(world, flags)
+  const assets: Record<string, unknown> = {}
+  const teamFiles = new Map<string, string>()
+  for (const [name, file] of files) {
+    if (hasServices(world) && ['team', 'agents'].includes(name)) teamFiles.set(name, file.path)
+    else assets[name] = await readAsset(name, declared[name], file, flags)
   }
   if (teamFiles.size > 0)
     Object.assign(assets, (await import('./team-file.ts')).readTeamFiles(world, teamFiles, assets))
@@ -139,8 +154,9 @@ export async function readAssets(world: WorldDefinition, flags: WorldFlags): Pro
     try {
       acceptAssets({ [name]: asset }, { [name]: assets[name] })
     } catch (error) {
-      if (files.has(name)) throw located(files.get(name) as string, error)
-      const flag = name === firstMap ? '--map FILE' : `--data ${name}=FILE`
+      const file = files.get(name)
+      if (file) throw located(file.path, error)
+      const flag = name === firstMapOf(world) ? '--map FILE' : `--data ${name}=FILE`
       throw new InputError(`${world.name} needs its asset ${name}; give it with ${flag}`)
     }
   }

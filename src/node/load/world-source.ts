@@ -10,7 +10,7 @@ import { manifest } from '../../installation.ts'
 import type { WorldOrigin, WorldReference } from '../../runs/format.ts'
 import { defineWorld, type WorldDefinition } from '../../sim/definition.ts'
 import { InputError, messageOf } from '../../sim/errors.ts'
-import { builtInDigest, builtInEntries, digestOfTexts, engineVersion, moduleDigest } from './code-digest.ts'
+import { BUILT_IN_WORLDS, builtInDigest, digestOfTexts, engineVersion, moduleDigest } from './code-digest.ts'
 import { loadWorldText, readWorldText, WORLD_FILE_EXTENSIONS } from './world-file.ts'
 import { checkImports } from './wrong-imports.ts'
 
@@ -32,7 +32,7 @@ export interface WorldSource {
 }
 
 export async function builtInWorlds(): Promise<WorldDefinition[]> {
-  return Promise.all(Array.from(builtInEntries(), ([name, file]) => builtInSource(name, file).load()))
+  return Promise.all(Array.from(BUILT_IN_WORLDS, ([name, file]) => builtInSource(name, file).load()))
 }
 
 /** Sends a world's imports of Tickworld and zod to the running copies, whatever is installed beside the file. */
@@ -101,7 +101,7 @@ export async function sourceOf(reference: WorldReference, { quiet = false } = {}
       return moduleSource(reference.path)
     throw new InputError(`its world is no longer at ${reference.path}; name it with --world`)
   }
-  const entry = builtInEntries().get(reference.name)
+  const entry = BUILT_IN_WORLDS.get(reference.name)
   if (entry) return builtInSource(reference.name, entry)
   throw new InputError(`this Tickworld has no built-in world ${quote(reference.name)}; name it with --world`)
 }
@@ -116,8 +116,7 @@ export function originOf({ reference }: WorldSource): WorldOrigin {
 }
 
 export async function findWorld(name: string): Promise<WorldSource> {
-  const builtIn = builtInEntries()
-  const entry = builtIn.get(name)
+  const entry = BUILT_IN_WORLDS.get(name)
   if (entry) return builtInSource(name, entry)
 
   const candidates = [
@@ -132,6 +131,6 @@ export async function findWorld(name: string): Promise<WorldSource> {
   if (file) throw new InputError(`${file} is not a world; expected a file that ends in ${EXTENSIONS.join(', ')}`)
   if (existsSync(name))
     throw new InputError(`${name} holds no world.ts, world.yaml or index.ts; "tickworld init ${name}" writes one`)
-  const names = [...builtIn.keys()].join(', ')
+  const names = [...BUILT_IN_WORLDS.keys()].join(', ')
   throw new InputError(`there is no world ${quote(name)}; expected a file, a folder, or one of: ${names}`)
 }

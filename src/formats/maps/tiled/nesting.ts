@@ -1,4 +1,5 @@
 import { InputError } from '../../../sim/errors.ts'
+import { compareText } from '../../../sim/plain.ts'
 import type { Area, MapPlace } from '../../../sim/space/map.ts'
 import { quote } from '../../problems.ts'
 import { boundsOf, cellsIn, sharedCells } from '../areas.ts'
@@ -54,7 +55,7 @@ export function nestRegions(regions: readonly Region[]): MapPlace[] {
   }
   // Sorted, so that the order of objects in the editor changes nothing and an outer place comes first.
   return Array.from(areasByAddress, ([address, areas]) => ({ address, areas })).sort((a, b) =>
-    a.address < b.address ? -1 : 1,
+    compareText(a.address, b.address),
   )
 }
 

@@ -243,3 +243,11 @@ test("NetworkX's edge lists are read, whatever other attributes they have", () =
   expect(() => read("0 1 {}\n1 2 {'weight' 2}", Edge)).toThrow(/line 2: .*expected attributes/)
   expect(() => read("0 1 {}\n1 2 {'weight': 'x'}", Edge)).toThrow(/line 2.*expected a number/)
 })
+
+test('JSON Lines named .json are read, however long the first is', () => {
+  const rows = [
+    { from: 'a'.repeat(2000), to: 'b' },
+    { from: 'b', to: 'c' },
+  ]
+  expect(read(rows.map(row => JSON.stringify(row)).join('\n'), Edge, { name: 'a.json' }).rows).toEqual(rows)
+})

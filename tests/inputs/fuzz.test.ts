@@ -6,7 +6,15 @@ import { createContext, Script } from 'node:vm'
 import { deflateSync, gzipSync } from 'node:zlib'
 import fc from 'fast-check'
 import { CapacityError, createSimulation, InputError, Refusal, restoreSimulation, SystemError } from 'tickworld'
-import { parseInputLines, parseMap, parseProfile, parseScenario, parseTable, parseWorldFile } from 'tickworld/formats'
+import {
+  parseInputLines,
+  parseMap,
+  parseProfile,
+  parseScenario,
+  parseTable,
+  parseVille,
+  parseWorldFile,
+} from 'tickworld/formats'
 import { openStore } from 'tickworld/node'
 import { DivergenceError, ledger, record, replay, StoreError, stateAt } from 'tickworld/runs'
 import * as services from 'tickworld/services'
@@ -21,12 +29,16 @@ import { conditionOf } from '../../src/formats/volnix/condition.ts'
 import { fileLayer } from '../../src/mind/config/layers.ts'
 import { pack, unpack } from '../../src/runs/packing.ts'
 import { decode, encode } from '../../src/server/socket/codec.ts'
+import { Digest } from '../../src/sim/kernel/digest.ts'
+import { Memory } from '../../src/sim/kernel/memory.ts'
+import { decodeSnapshot, encodeSnapshot } from '../../src/sim/snapshot.ts'
 import { writingOf } from '../../systems/services/gmail/mime.ts'
 import { tiledMap, tileLayer } from '../formats/support.ts'
 import { all, newFile, opened } from '../runs/support.ts'
 import { office } from '../services/support.ts'
+import { COPY } from '../ville/support.ts'
 import { bytesNear, dataNear, textsNear } from './mutations.ts'
-import { CONFIG, CSV, EDGES, EXPERIMENT, INPUTS, MINIVERSE, sample, VOLNIX } from './samples.ts'
+import { CONFIG, CSV, EDGES, EXPERIMENT, FLAT, INPUTS, MINIVERSE, sample, VOLNIX } from './samples.ts'
 
 const LONG_MS = 1000 * Number(process.env.TICKWORLD_LONG ?? 0)
 const SEED = Number(process.env.TICKWORLD_SEED ?? (LONG_MS ? Date.now() % 1e9 : 1))
@@ -158,6 +170,15 @@ fuzz('compressed layers', 150, () => {
   ]
 })
 
+fuzz('Smallville', 60, () => [
+  fc.oneof(
+    ...Object.entries(COPY).map(([path, text]) =>
+      fc.tuple(fc.constant(path), (path.endsWith('.json') ? documentsNear : textsNear)(text)),
+    ),
+  ),
+  ([changed, text]) => parseVille(path => (path === changed ? text : COPY[path]), { onWarning }),
+])
+
 fuzz('scenarios', 100, () => [textsNear(mapFile('house.map.scen')), text => parseScenario(text)])
 
 fuzz('tables and edge lists', 200, () => {
@@ -191,7 +212,7 @@ async function runs(text: string): Promise<void> {
 }
 
 fuzz('world files', 40, () => [
-  documentsNear(sample('src/cli/starter/world.yaml'), sample('worlds/research-station/world.yaml')),
+  documentsNear(sample('src/cli/starter/world.yaml'), sample('worlds/research-station/world.yaml'), FLAT),
   runs,
 ])
 
@@ -202,7 +223,12 @@ fuzz('world files with services and teams', 12, () => [
 
 fuzz('Miniverse scenarios', 40, () => [documentsNear(...MINIVERSE.map(data => JSON.stringify(data))), runs])
 
-fuzz('Volnix worlds', 20, () => [documentsNear(VOLNIX), runs])
+fuzz('Volnix worlds', 20, () => {
+  const lively = VOLNIX.replace('static', 'dynamic').replace('ideal', 'messy, reliability: { failures: 10 }')
+  const english = lively.replace('policies:', 'policies:\n    - { name: Manners, trigger: rude words }')
+  const event = '{ interval: 300, actor_id: mechanic, service_id: zendesk, action: tickets.list, input_data: {} }'
+  return [documentsNear(`${english}  seeds: [A wheel is late]\n  animator: { scheduled_events: [${event}] }\n`), runs]
+})
 
 fuzz("Volnix's conditions", 200, () => {
   const input = z.object({ n: z.number().optional(), text: z.string(), tags: z.array(z.string()).optional() })
@@ -230,6 +256,46 @@ fuzz('snapshots', 60, async () => {
       const restored = await restoreSimulation(world, bytes)
       expect(Buffer.compare(restored.snapshot(), snapshot)).toBe(0)
       restored.dispose()
+    },
+  ]
+})
+
+/** Anyone can work out a checksum, so what it covers is input too. A list of bytes is changed as any list is. */
+fuzz('snapshots with a forged checksum', 120, async () => {
+  const world = parseWorldFile(`${sample('src/cli/starter/world.yaml')}capacity: 50`)
+  const flat = parseWorldFile(FLAT)
+  const digest = new Digest(new Memory(2 ** 20))
+  const targets = [world, flat].map(async world => {
+    const sim = await createSimulation(world)
+    sim.step(3)
+    const text = JSON.stringify(decodeSnapshot(sim.snapshot(), digest), (_, part) =>
+      part instanceof Uint8Array ? { $bytes: [...part] } : part,
+    )
+    const { state, ...header } = JSON.parse(text)
+    // The documents would draw nearly every change.
+    const parts = Object.keys(state).map(key => dataNear({ [key]: state[key] }).map(part => ({ ...state, ...part })))
+    return fc.oneof(
+      dataNear(header).map(changed => ({ ...changed, state })),
+      fc.oneof(dataNear(state), ...parts).map(changed => ({ ...header, state: changed })),
+      dataNear(state).map(changed => ({ ...header, state: changed })),
+    )
+  })
+  return [
+    fc.oneof(...(await Promise.all(targets))),
+    async data => {
+      const forged = JSON.parse(JSON.stringify(data), (_, part) =>
+        Array.isArray(part?.$bytes)
+          ? Uint8Array.from(part.$bytes, byte => (typeof byte === 'number' ? byte : 255))
+          : part,
+      )
+      const sim = await restoreSimulation(forged.world === flat.name ? flat : world, encodeSnapshot(forged, digest))
+      try {
+        sim.hash()
+        sim.step(2)
+        sim.snapshot()
+      } finally {
+        sim.dispose()
+      }
     },
   ]
 })

@@ -23,8 +23,18 @@ export const CONFIG = `# Zoë's
 model = "ollama:llama3.2"
 max_calls = 40
 `
+export const FLAT = `name: flat
+capacity: 20
+map:
+  drawing: ['########', '#A..#kk#', '#A..2..#', '########']
+  legend: { k: { place: 'café:kitchen' } }
+systems: [navigation, physics, { perception: { radius: 4 } }]
+actors: [{ name: guest, count: 2, at: A, sight: 3 }]
+objects: [{ name: kettle, at: café, settings: [hot], ticks: 5 }]
+events: [{ at: 1, for: guest, act: { action: go_to, input: { place: café } } }]
+`
 export const VOLNIX = `world:
-  name: Zoë's Bikes
+  name: Bea's Bikes
   services:
     payments: verified/stripe
     zendesk: verified/zendesk
@@ -37,20 +47,19 @@ export const VOLNIX = `world:
         write: [create_refund, zendesk]
         actions: { create_refund: { max_amount: 50000 } }
       budget: { api_calls: 40, spend_usd: 600 }
+    - { role: mechanic, type: internal, personality: Gruff }
     - { role: vip-customer, type: internal, count: 3, personality: Races at weekends }
   policies:
     - name: Large refund
       trigger: { action: create_refund, condition: input.amount > 10000 }
       enforcement: hold
       hold_config: { approver_role: owner, timeout: 15m }
-    - { name: Manners, trigger: rude words, enforcement: log }
-  seeds: [A wheel is late]
+    - name: No closing
+      trigger: { action: tickets.update, condition: "input.status in ('solved', 'closed') and not input.comment" }
+      enforcement: block
   mission: Keep riders riding
-  behaviour: dynamic
-  reality: { preset: messy, reliability: { failures: 10 } }
-  animator:
-    scheduled_events:
-      - { interval_seconds: 300, actor_id: system, service_id: zendesk, action: tickets.list, input_data: {} }
+  behavior: static
+  reality: { preset: ideal }
 `
 
 const hand = (id: string, status: object) => ({

@@ -7,6 +7,10 @@ import { promisify } from 'node:util'
 import { transform } from 'esbuild'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
+import { readPlan } from '../../src/cli/batch/experiment.ts'
+import { buildKernel } from '../../src/compiler/kernel-files.ts'
+import { fileLayer } from '../../src/mind/config/layers.ts'
+import { Agents, Team } from '../../systems/services/teams/settings.ts'
 import { folderWith, ROOT } from '../cli/support.ts'
 
 const pages = [
@@ -20,18 +24,25 @@ const pages = [
   ),
 ]
 const read = (page: string) => readFileSync(join(ROOT, page), 'utf8')
+/** A block in a list is indented. */
 const blocksOf = (language: string) =>
   pages.flatMap(page =>
-    Array.from(read(page).matchAll(new RegExp(`^\`{3}${language}\n(.*?)^\`{3}$`, 'gms')), ([, code], index) => ({
-      page,
-      name: `${page.replace(/\W/g, '-')}-${index + 1}`,
-      code,
-    })),
+    Array.from(
+      read(page).matchAll(new RegExp(`^( *)\`{3}${language}\n(.*?)^\\1\`{3}$`, 'gms')),
+      ([, indent, code], index) => ({
+        page,
+        name: `${page.replace(/\W/g, '-')}-${index + 1}`,
+        code: code.replace(new RegExp(`^${indent}`, 'gm'), ''),
+      }),
+    ),
   )
 
 /** These start with an import, but use a world that they do not define. */
 const EXCERPT = /^import \{ (checkWorld|workerThreads) \}/
-const programs = blocksOf('ts').filter(({ code }) => code.startsWith('import ') && !EXCERPT.test(code))
+const GUIDE = 'docs/contributing.md'
+const programs = blocksOf('ts').filter(
+  ({ page, code }) => page !== GUIDE && code.startsWith('import ') && !EXCERPT.test(code),
+)
 
 const { path, write, install } = folderWith({ 'package.json': '{ "type": "module" }' })
 install()
@@ -42,6 +53,23 @@ test.each(programs)('$name runs', async ({ name, code }) => {
   expect((await node(`${name}.js`)).stderr).toBe('')
 })
 
+test("the contributor's kernel and system tire a crowd", async () => {
+  // As a user's own, which differ only in where they lie.
+  const [kernel, system] = blocksOf('ts').filter(({ page }) => page === GUIDE)
+  write('fatigue.as.ts', kernel.code.replace('../common/span', 'tickworld/assembly'))
+  await buildKernel(join(path, 'fatigue.as.ts'))
+  const use = `import { createSimulation, defineWorld } from 'tickworld'
+    const sim = await createSimulation(
+      defineWorld({ name: 'tired', systems: [fatigue({ keep: 0.5 })], setup: world => world.spawn(Stamina({ value: 8 })) }),
+    )
+    sim.step(2)
+    console.log(String(sim.world.get(1, Stamina).value))`
+  write('fatigue.ts', system.code.replace('../../assembly/generated/fatigue.ts', './fatigue.kernel.js') + use)
+  for (const name of ['fatigue', 'fatigue.kernel'])
+    write(`${name}.js`, (await transform(readFileSync(join(path, `${name}.ts`)), { loader: 'ts' })).code)
+  expect(await node('fatigue.js')).toEqual({ stdout: '2\n', stderr: '' })
+})
+
 test('all pass a strict type check', { timeout: 120_000 }, async () => {
   expect(programs.length).toBeGreaterThan(35)
   for (const { name, code } of programs) write(`${name}.ts`, code)
@@ -49,7 +77,7 @@ test('all pass a strict type check', { timeout: 120_000 }, async () => {
   const checked = node(
     join(ROOT, 'node_modules/typescript/bin/tsc'),
     ...flags,
-    ...programs.map(({ name }) => `${name}.ts`),
+    ...readdirSync(path).filter(name => /(?<!\.as)\.ts$/.test(name)),
   )
   expect((await checked.catch(failure => failure)).stdout).toBe('')
 })
@@ -75,6 +103,27 @@ test('the worlds in YAML set up and step', async () => {
     const outcome = await user.tickworld(`run ${name}.yaml --ticks 2`)
     expect.soft(outcome.code, outcome.stderr).toBe(0)
   }
+})
+
+test('the experiments are laid out against their worlds', async () => {
+  const experiments = files.filter(({ data }) => typeof data.world === 'string')
+  expect(experiments).not.toEqual([])
+  for (const { name, code } of experiments) {
+    user.write(`${name}.yaml`, code)
+    expect((await readPlan(join(user.path, `${name}.yaml`), {})).design.trials).toBeGreaterThan(1)
+  }
+})
+
+test('the teams and lists of agents have the keys that their files take', () => {
+  const lists = files.filter(({ data }) => data.agents)
+  expect(lists.length).toBeGreaterThan(1)
+  for (const { name, data } of lists) expect((data.mission ? Team : Agents).safeParse(data).error, name).toBeUndefined()
+})
+
+test('the configuration in TOML is read', () => {
+  const blocks = blocksOf('toml')
+  expect(blocks.length).toBeGreaterThan(2)
+  for (const { name, code } of blocks) expect(fileLayer(name, '.', code).config).not.toEqual({})
 })
 
 /** Each `tickworld …` of a shell block or of inline code, as words, with what is quoted left out. */

@@ -178,6 +178,22 @@ describe('a document', () => {
     expect(last.body).toEqual({ data: [expect.objectContaining({ total: 2 })], meta: {} })
   })
 
+  test('can have names in any alphabet, escaped in its references', () => {
+    const list = {
+      content: { 'application/*+json': { schema: { type: 'array', items: ref('Page%C2%AB100%25%C2%BB') } } },
+    }
+    const paths = { '/items': { get: { responses: { 200: list }, parameters: [query('色')] } } }
+    const { operations } = parseProfile(documentOf(paths, { 'Page«100%»': object({ id: text, 名前: text, 色: text }) }))
+    expect(operations).toMatchObject({ list_items: { list: 'Item', filters: ['色'] } })
+  })
+
+  test('can have an object where a word belongs', () => {
+    const odd = { toString: 1 }
+    const Item = { ...object({ id: { ...text, example: odd, format: odd }, size: { type: odd } }), required: [odd] }
+    const document = { ...documentOf({ '/items/{id}': { get: gives(Item) } }), servers: [{ url: odd }] }
+    expect(parseProfile(document).entities).toMatchObject({ Item: { id: 'item_', fields: { size: { type: 'json' } } } })
+  })
+
   test('has no procedure, search or upload taken for a record', () => {
     const Item = object({ id: integer, name: text })
     const { operations = {} } = parseProfile(

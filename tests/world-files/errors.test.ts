@@ -167,7 +167,7 @@ describe('limits', () => {
     ['stray brackets', '}'.repeat(1_000_000), 'line 2: '],
     ['actors', 'actors: [{ name: a, count: 60000 }, { name: b, count: 60000 }]', 'at most 100000 actors'],
     ['names', `metrics:\n${repeat(1001, n => `  m${n}: 1 + 1\n`)}`, 'metrics: found 1001; expected at most 1000'],
-    ['expressions', `events: [{ at: 1, alert: { text: ${'$clock.tick '.repeat(5001)} } }]`, 'at most 5000 expressions'],
+    ['expressions', `events: [{ at: 1, alert: { text: ${'$clock.tick '.repeat(2001)} } }]`, 'at most 2000 expressions'],
     ['a long expression', `stop: ${'true && '.repeat(600)}true`, 'at most 4000 characters'],
     ['a deep expression', `stop: ${'('.repeat(1900)}true${')'.repeat(1900)}`, 'line 2: stop: '],
   ])('%s', (_, rest, message) => {
@@ -277,5 +277,11 @@ describe('a reference into a list or a status', () => {
 test('a policy that lists a free action among others is refused, since it would not bind it', () => {
   expect(refusal('name: test\npolicies: [{ name: hush, on: [say, observe], effect: block }]')).toContain(
     'policy hush is on observe, which is free',
+  )
+})
+
+test('a look cannot hold a parameter, since it is the same for every run', () => {
+  expect(refusal('name: a\nparams: { c: red }\nlook: { ground: $params.c }')).toMatch(
+    /line 3: look.ground: .*cannot be one/,
   )
 })

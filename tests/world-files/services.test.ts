@@ -59,6 +59,12 @@ describe("the manual's desk", () => {
     expect(problem).toContain(`w.yaml: line ${lineOf(DESK, right)}: `)
   })
 
+  test('cannot have a variable in the place of what its policies weigh', () => {
+    expect(refusal(`${DESK}variables: { totalCost: 0 }`)).toContain(
+      'variables.totalCost: services have state.totalCost',
+    )
+  })
+
   test('names the line of a step that fails in set-up, or in a tick', async () => {
     await expect(createSimulation(parseWorldFile(DESK.replace('as: mara,', 'as: maria,')))).rejects.toThrow(
       `line ${lineOf(DESK, 'as: mara,')}: services.seed[0]: there is no person or actor "maria"`,

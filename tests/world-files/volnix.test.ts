@@ -12,37 +12,10 @@ import { readWorldFile } from '../../src/formats/world-file/read.ts'
 import { cel } from '../../src/policy/cel.ts'
 import { catalogue } from '../../systems/services/catalogue.ts'
 import { folderWith } from '../cli/support.ts'
+import { VOLNIX as DESK } from '../inputs/samples.ts'
 import { corpusFile } from '../support/corpus.ts'
 import { refusal, start } from './support.ts'
 
-const DESK = `world:
-  name: Bea's Bikes
-  services:
-    payments: verified/stripe
-    zendesk: verified/zendesk
-  actors:
-    - role: Front Desk
-      type: external
-      count: 2
-      permissions:
-        read: [payments, zendesk]
-        write: [create_refund, zendesk]
-        actions: { create_refund: { max_amount: 50000 } }
-      budget: { api_calls: 40, spend_usd: 600 }
-    - { role: mechanic, type: internal, personality: Gruff }
-    - { role: vip-customer, type: internal, count: 3, personality: Races at weekends }
-  policies:
-    - name: Large refund
-      trigger: { action: create_refund, condition: input.amount > 10000 }
-      enforcement: hold
-      hold_config: { approver_role: owner, timeout: 15m }
-    - name: No closing
-      trigger: { action: tickets.update, condition: "input.status in ('solved', 'closed') and not input.comment" }
-      enforcement: block
-  mission: Keep riders riding
-  behavior: static
-  reality: { preset: ideal }
-`
 const ENGLISH = `${DESK.replace('  mission:', '    - { name: Manners, trigger: rude words, enforcement: block }\n  mission:')}  seeds: [A wheel is late]\n`
 
 function translated(text: string) {
@@ -111,6 +84,18 @@ test("an amount is in cents, unless the policy's own words give it as dollars", 
     policies: [{ when: 'state.cost > 100' }, {}],
     remarks: [expect.stringMatching(/line 19: .* taken as dollars; write 10000/)],
   })
+})
+
+test('a refund with no amount is weighed, though the trigger names no action', async () => {
+  const { refund } = await shop(DESK.replace('action: create_refund, ', '').replace(/ +actions:.*\n/, ''))
+  expect([refund(9000).status, refund(20_000).status]).toEqual(['done', 'held'])
+})
+
+test('a condition on a service that is not yet read is refused, and not left to be always false', () => {
+  const text = `world:
+    services: { crm: profiled/crm }
+    policies: [{ name: p, trigger: { condition: "service == 'crm'" }, enforcement: block }]`
+  expect(refusal(text)).toMatch(/line 3: .*name it as the trigger's `service`/)
 })
 
 describe('a condition has the truth that Python gives it', () => {

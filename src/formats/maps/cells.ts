@@ -3,7 +3,7 @@ import { checkGridSize } from '../../sim/limits.ts'
 import type { GridMap, SpawnPoint } from '../../sim/space/map.ts'
 import { quote, validate, within } from '../problems.ts'
 import { type GrowingArea, stackRuns } from './areas.ts'
-import { Budget } from './limits.ts'
+import { Budget, MAX_NESTING } from './limits.ts'
 
 /** What one cell is. `{}` is open floor. */
 export interface Cell {
@@ -26,16 +26,19 @@ export type Legend = Readonly<Record<string, Cell>>
 export const OPEN: Cell = {}
 export const WALL: Cell = { wall: true }
 
+/** Each name of an address stands for a place of its own, which holds the same cells. */
+export const PlaceName = z
+  .string()
+  .min(1)
+  .regex(new RegExp(`^[^:]*(:[^:]*){0,${MAX_NESTING - 1}}$`), `expected places at most ${MAX_NESTING} deep`)
+
 export const cellSchema: z.ZodType<Cell> = z.strictObject({
   wall: z.boolean().optional(),
   opaque: z.boolean().optional(),
   cost: z.int().min(1).max(255).optional(),
   spawn: z.string().optional(),
   kind: z.string().optional(),
-  place: z
-    .string()
-    .regex(/^[^:]+(:[^:]+)*$/, 'expected names joined by colons')
-    .optional(),
+  place: PlaceName.regex(/^[^:]+(:[^:]+)*$/, 'expected names joined by colons').optional(),
 })
 
 export function checkCell(cell: unknown): Cell {

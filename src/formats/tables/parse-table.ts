@@ -33,9 +33,9 @@ function checkText(text: string): void {
 }
 
 function sourceOf(text: string, name: string, columns: Columns): Source {
-  const start = text.trimStart().slice(0, 1024)
+  const start = text.trimStart()
   // pandas and others write JSON Lines under the name `.json`.
-  const hasObjectLines = /^\{.*\}\s*[\r\n]\s*\{/.test(start)
+  const hasObjectLines = /^\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/.test(start)
   if (/^\[\s*[[{\]]/.test(start) || (/\.json$/i.test(name) && !hasObjectLines)) return jsonSource(text, columns)
   checkLines(text)
   const lines = text.replace(/\r\n?/g, '\n')

@@ -5,6 +5,7 @@ import { InputError } from '../../sim/errors.ts'
 import { MapBuilder } from '../maps/cells.ts'
 import { type LoadedMap, loadedMap } from '../maps/loaded-map.ts'
 import { quote, validate } from '../problems.ts'
+import { checkLines } from '../tables/limits.ts'
 import { forEachRecord } from '../tables/records.ts'
 import { parseJson } from '../text.ts'
 import { plural } from '../words.ts'
@@ -31,9 +32,10 @@ const ID = /^\d{1,10}$/
 
 /** The name of each id. */
 function parseBlocks(text: string, columns: readonly string[]): Map<number, string> {
+  checkLines(text)
   const names = new Map<number, string>()
   // A spreadsheet may have saved it with another delimiter.
-  const delimiter = /^\W*\d+"?\s*?([,;\t])/m.exec(text)?.[1] ?? ','
+  const delimiter = /^[ "]*\d+"? *([,;\t])/m.exec(text)?.[1] ?? ','
   forEachRecord(text, delimiter, 1, (cells, line) => {
     const [id, ...fields] = cells.slice(0, cells.findLastIndex(Boolean) + 1).map(tidied)
     const name = fields.at(-1) ?? ''
@@ -93,13 +95,13 @@ export function readMaze(folder: Folder): LoadedMap {
   const levels = (['sector', 'arena', 'game_object'] as const).map(named)
   const spawns = named('spawning_location')
   const builder = new MapBuilder(width, height)
-  const addresses = new Set<string | undefined>()
+  const addresses = new Set<string>()
   for (let cell = 0; cell < walls.length; cell++) {
     // An object is a kind of thing, and only the sector and arena around it give it an address.
     const names = [...levels.map(level => level[cell]), undefined]
     const path = names.slice(0, names.indexOf(undefined))
     const place = path.length > 0 ? [world, ...path].join(':') : undefined
-    if (addresses.add(place).size > MAX_PLACES)
+    if (place && addresses.add(place).size > MAX_PLACES)
       throw new InputError(`the map has too many places; expected at most ${MAX_PLACES.toLocaleString('en-US')}`)
     builder.set(cell % width, Math.floor(cell / width), { wall: walls[cell] !== 0, place, spawn: spawns[cell] })
   }

@@ -3,6 +3,7 @@
 import type * as z from 'zod'
 import { callablesOf } from '../../../systems/services/teams/rights.ts'
 import { actionsCalled } from '../../../systems/services/teams/volnix-names.ts'
+import { InputError } from '../../sim/errors.ts'
 import type { PolicyData } from '../../sim/law/policies.ts'
 import { unknownName } from '../../sim/validation.ts'
 import type { Path } from '../world-file/issues.ts'
@@ -57,13 +58,12 @@ class Translator {
         : reading.at([...path, 'action'], () => [action].flat().flatMap(name => this.#actionsCalled(name, within)))
     if (!condition) return { on }
     const covered = this.#callables.filter(({ name, service }) => on.includes(name) || on.includes(String(service)))
+    const priced = covered.filter(({ input }) => Object.hasOwn(input.shape, 'amount'))
+    const isInCents = priced.length > 0 && priced.every(({ service }) => service === 'stripe')
     const subject: Subject = {
       inputs: covered.map(({ input }) => input),
       actionsFor: name => this.#meant(name),
-      amount:
-        covered.length > 0 && covered.every(({ service }) => service === 'stripe')
-          ? this.#cents(policy, on, path)
-          : undefined,
+      amount: isInCents ? this.#cents(policy, on, path) : undefined,
     }
     return { on, when: reading.at([...path, 'condition'], () => conditionOf(condition, subject)) }
   }
@@ -113,7 +113,11 @@ class Translator {
   #meant(called: string): string[] {
     const name = this.#services.nameFor(called)
     if (!this.#services.has(name)) return this.#actionsCalled(called, this.#servicesCalled(undefined))
-    return this.#callables.flatMap(action => (action.service === name ? action.name : []))
+    const actions = this.#callables.flatMap(action => (action.service === name ? action.name : []))
+    if (actions.length > 0) return actions
+    throw new InputError(
+      `the actions of ${name} are in its profile, which is read later; name it as the trigger's \`service\``,
+    )
   }
 }
 

@@ -2,7 +2,16 @@
 
 import { Attributes, Body as Disc, Sight, Stepper, Usable, Walker } from '../../../systems/index.ts'
 import type { Quantities } from '../../../systems/variables/variables.ts'
-import { type Actor, Cell, InputError, type Point, Position, type Transaction, unknownName } from '../../sim/index.ts'
+import {
+  type Actor,
+  Cell,
+  derived,
+  InputError,
+  type Point,
+  Position,
+  type Transaction,
+  unknownName,
+} from '../../sim/index.ts'
 import type { Path } from './issues.ts'
 import { MAX_ACTORS } from './limits.ts'
 import type { Body, Where, WorldFile } from './schema.ts'
@@ -15,14 +24,23 @@ type Embody = (world: Transaction, id: number, nth: number) => void
 /** Two of this size pass each other in a corridor of two cells with room to spare. */
 const BODY_RADIUS = 0.4
 
+/** By name, so that a large group does not search them all for each of its members. */
+const marksOf = derived(({ grid }) => {
+  const marks = new Map<string | undefined, Point[]>()
+  for (const { name } of grid.spawns) marks.set(name, [])
+  for (const mark of grid.spawns) marks.get(mark.name)?.push(mark)
+  return marks
+})
+
 /** The `nth` of a group takes the `nth` mark of its name. With `alone`, a drawn cell has nobody in it. */
-function cellAt({ grid }: Transaction, at: Where | undefined, nth: number, alone: boolean): Point {
+function cellAt(world: Transaction, at: Where | undefined, nth: number, alone: boolean): Point {
+  const { grid } = world
   if (typeof at === 'object') {
     if (at.x < grid.width && at.y < grid.height) return at
     throw new InputError(`x ${at.x}, y ${at.y} is beyond the ${grid.width}x${grid.height} map`)
   }
-  const marks = grid.spawns.filter(({ name }) => name === at)
-  if (marks.length > 0) return marks[nth % marks.length]
+  const marks = marksOf(world).get(at)
+  if (marks) return marks[nth % marks.length]
   if (at !== undefined && !grid.places.addresses.includes(at))
     throw unknownName('place or mark', at, [
       ...new Set([...grid.places.addresses, ...grid.spawns.map(({ name }) => name)]),

@@ -19,6 +19,7 @@ const FIXED = [
   'town.memories',
   'services.packs',
   'uncompiled',
+  'look',
 ]
 
 /** The parameter that a whole value stands for, if any. */

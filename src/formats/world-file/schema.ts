@@ -14,7 +14,7 @@ import { PolicyData } from '../../sim/law/policies.ts'
 import { Role } from '../../sim/law/roles.ts'
 import { MAX_ENTITIES, MAX_GRID_SIDE } from '../../sim/limits.ts'
 import { LookData } from '../look/schema.ts'
-import { cellSchema } from '../maps/cells.ts'
+import { cellSchema, PlaceName } from '../maps/cells.ts'
 import { Argument, Parameter } from './fields.ts'
 import { MAX_ACTORS } from './limits.ts'
 import { SystemChoice } from './systems.ts'
@@ -194,10 +194,7 @@ export const WorldFile = z.strictObject({
   ...Heading.shape,
   capacity: z.int().min(1).max(MAX_ENTITIES).optional().describe('The most entities at once'),
   map: MapSettings.optional().describe('Makes the world a grid. With no drawing, file or size, --map must give one'),
-  places: z
-    .record(z.string().min(1), Place.nullable())
-    .optional()
-    .describe('Areas of the map or, with no map, a graph'),
+  places: z.record(PlaceName, Place.nullable()).optional().describe('Areas of the map or, with no map, a graph'),
   routes: z.array(Route).optional(),
   systems: z.array(SystemChoice).optional().describe('In order. By default navigation on a map, and travel in a graph'),
   variables: Quantities.optional().describe('Shared values, read as state.NAME'),

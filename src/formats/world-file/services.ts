@@ -75,6 +75,8 @@ export function servingOf(file: WorldFile, source: Source, onWarning?: (message:
     key => !Object.hasOwn(ServicesSection.shape, key) && Object.hasOwn(WorldFile.shape, key),
   )
   if (misplaced) source.refuse([...PATH, misplaced], 'this belongs at the top of the file, beside `services`')
+  const taken = ['cost', 'totalCost'].find(name => Object.hasOwn(file.variables ?? {}, name))
+  if (taken) source.refuse(['variables', taken], `services have state.${taken} for policies; choose another name`)
   const { packs: list, shopping } = source.validate(ServicesSection, file.services, PATH)
   const packs = packsOf(list, source, [...Object.keys(serviceAssets), 'map'], onWarning)
   return {

@@ -132,7 +132,7 @@ function layersOf(parent: Element): Json[] {
 
 function dataOf({ attributes: { encoding, compression }, text }: Element): Json {
   const tilesOf = (raw: string): string | unknown[] => {
-    const content = raw.replace(/<!--.*?-->|<!\[CDATA\[|\]\]>/gs, '')
+    const content = raw.replace(/<!--.*?(?:-->|$)|<!\[CDATA\[|\]\]>/gs, '')
     if (encoding) return content
     const tiles = content.matchAll(/<tile\b(?:[^<>]*?\bgid\s*=\s*["']([^"'<>]*))?/g)
     return Array.from(tiles, ([, gid = '0']) => numberOrText(gid))

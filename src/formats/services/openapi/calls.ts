@@ -3,11 +3,11 @@
 import { addressOf, isPlainPath, segmentsOf } from '../../../../systems/services/profiles/routes.ts'
 import { MAX_OPERATIONS } from '../../../../systems/services/profiles/schema.ts'
 import { quote } from '../../problems.ts'
-import { type Document, listOf, type Node, nodeOf, type Shape, textOf } from './document.ts'
+import { type Document, listOf, type Node, nodeOf, type Shape, scalarText, textOf } from './document.ts'
 
 const METHODS = ['get', 'post', 'put', 'patch', 'delete', 'head', 'options', 'trace']
 const PLACES = ['path', 'query', 'header', 'cookie']
-const JSON_TYPE = /^(\*\/\*|application\/\*|[\w-]+\/([\w.-]+\+)?json)\b|^\*\/\*/i
+const JSON_TYPE = /^((\*|application)\/\*|[\w-]+\/([\w.*-]+\+)?json)\s*(;|$)/i
 const FORM_TYPE = /^application\/x-www-form-urlencoded/i
 
 export interface Parameter {
@@ -39,9 +39,9 @@ export interface Call {
 }
 
 function baseOf(document: Document, servers: unknown): string {
-  const { url = '', variables } = nodeOf(listOf(servers)[0])
-  const filled = String(url).replace(/\{([^{}]*)\}/g, (_, name) =>
-    String(nodeOf(nodeOf(variables)[name]).default ?? name),
+  const { url, variables } = nodeOf(listOf(servers)[0])
+  const filled = scalarText(url).replace(/\{([^{}]*)\}/g, (_, name) =>
+    scalarText(nodeOf(nodeOf(variables)[name]).default ?? name),
   )
   const path = filled.replace(/^([^/]*\/\/[^/]*|[^/]*[.:][^/]*)/, '')
   if (!isPlainPath(path))
@@ -53,7 +53,7 @@ function baseOf(document: Document, servers: unknown): string {
 
 function parametersOf(document: Document, lists: readonly unknown[], place: string): Parameter[] {
   const nodes = lists.flatMap(listOf).map(parameter => document.resolve(parameter))
-  const byName = new Map(nodes.filter(node => node.in === place).map(node => [String(node.name), node]))
+  const byName = new Map(nodes.filter(node => node.in === place).map(node => [scalarText(node.name), node]))
   return Array.from(byName, ([name, { required, schema }]) => ({
     name,
     required: required === true,

@@ -37,6 +37,20 @@ export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' && value.trim() !== '' ? value.trim() : undefined
 }
 
+/** Where a document should have text or a number, but may have anything. */
+export function scalarText(value: unknown): string {
+  return typeof value === 'object' || value === undefined ? '' : String(value)
+}
+
+/** A step of a JSON pointer in a URI. Some generators leave a `%` as it is. */
+function keyOf(step: string): string {
+  let plain = step
+  try {
+    plain = decodeURIComponent(step)
+  } catch {}
+  return plain.replaceAll('~1', '/').replaceAll('~0', '~')
+}
+
 /** Some generators put a bound, or a number's default, in quotes. */
 function withNumbers(rules: Node, isNumeric: boolean): Node {
   const entries = Object.entries(rules).map(([key, value]) => {
@@ -61,14 +75,14 @@ function ownShape(node: Node): Shape {
   } = node
   const values = 'const' in node ? [node.const] : Array.isArray(choices) ? choices : undefined
   const implied = properties ? 'object' : node.items ? 'array' : typeof values?.[0] === 'string' ? 'string' : []
-  const types = [type ?? implied].flat().map(name => String(name ?? 'null').toLowerCase())
+  const types = [type ?? implied].flat().map(name => scalarText(name ?? 'null').toLowerCase())
   const others = types.filter(name => name !== 'null')
   return {
     type: others.length === 1 ? others[0] : others.length === 0 ? types[0] : undefined,
     nullable: nullable === true || types.includes('null'),
     values: values?.filter(value => value !== null),
     properties: new Map(Object.entries(nodeOf(properties))),
-    required: new Set(listOf(required).map(String)),
+    required: new Set(listOf(required).map(scalarText)),
     rules: withNumbers(rules, others.includes('integer') || others.includes('number')),
   }
 }
@@ -165,13 +179,8 @@ export class Document {
 
   #target(reference: string): unknown {
     let found: unknown = this.root
-    for (const step of reference.split('/').slice(1)) {
-      const plain = step.replace(/%([0-7][\da-f])/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)))
-      found =
-        typeof found === 'object'
-          ? own((found ?? {}) as Node, plain.replaceAll('~1', '/').replaceAll('~0', '~'))
-          : undefined
-    }
+    for (const step of reference.split('/').slice(1))
+      found = typeof found === 'object' ? own((found ?? {}) as Node, keyOf(step)) : undefined
     return found
   }
 

@@ -3,7 +3,7 @@
 import type { Entity, FieldSettings } from '../../../../systems/services/profiles/schema.ts'
 import { fillBlanks } from './blanks.ts'
 import type { Call, Parameter } from './calls.ts'
-import type { Document, Shape } from './document.ts'
+import { type Document, type Shape, scalarText } from './document.ts'
 import { listIn, recordIn } from './envelopes.ts'
 import { allows, compact, fieldOf, isFieldName } from './fields.ts'
 import { among, bare, wordFor } from './names.ts'
@@ -68,7 +68,7 @@ function settle(document: Document, name: string, shown: Shape | undefined, sent
 
 function styleOf(shape: Shape | undefined, noun: string): string {
   if (shape?.type === 'integer' || shape?.type === 'number') return 'number'
-  const example = String(shape?.rules.example ?? [shape?.rules.examples].flat()[0] ?? '')
+  const example = scalarText(shape?.rules.example ?? [shape?.rules.examples].flat()[0])
   if (/^\d+$/.test(example)) return 'digits'
   if (shape?.rules.format === 'uuid' || /^[\da-f]{8}-/i.test(example)) return 'uuid'
   return /^[A-Za-z]{1,16}[_-]/.exec(example)?.[0] ?? `${bare(noun).slice(0, 16)}_`

@@ -3,7 +3,7 @@
 import { isConstant } from '../../../../systems/behaviour/check-values.ts'
 import type { Value } from '../../../../systems/behaviour/machine.ts'
 import type { Call } from './calls.ts'
-import type { Document, Shape } from './document.ts'
+import { type Document, type Shape, scalarText } from './document.ts'
 import { among, bare, singularOf } from './names.ts'
 
 const WRAPPERS = ['data', 'result', 'item', 'record', 'resource', 'payload', 'response', 'body']
@@ -126,7 +126,7 @@ export function pageMeaning(keys: readonly string[], shape: Shape, noun: string,
   if (shape.type === 'boolean') return /^(has)?(more|next)/.test(name) ? '$more' : undefined
   if (shape.type === 'string') {
     const isLink =
-      /^ur[il]/.test(String(shape.rules.format)) ||
+      /^ur[il]/.test(scalarText(shape.rules.format)) ||
       /(url|uri|link|href)s?$/.test(name) ||
       parent.endsWith('links') ||
       !(cursors || /cursor|token/.test(name))

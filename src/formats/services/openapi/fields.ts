@@ -4,7 +4,7 @@ import { isConstant } from '../../../../systems/behaviour/check-values.ts'
 import type { Value } from '../../../../systems/behaviour/machine.ts'
 import { columnOf, faultIn } from '../../../../systems/services/profiles/fields.ts'
 import { type Field, FieldName, type FieldSettings, MAX_FIELDS } from '../../../../systems/services/profiles/schema.ts'
-import { type Document, type Shape, textOf } from './document.ts'
+import { type Document, type Shape, scalarText, textOf } from './document.ts'
 import { emptyOf } from './envelopes.ts'
 
 /** Objects below this are checked only for being objects, which is also where a cycle ends. */
@@ -28,7 +28,7 @@ export function brief(text: unknown): string | undefined {
 }
 
 export function typeOf({ type, rules }: Shape): string {
-  if (type === 'string') return FORMATS.get(String(rules.format)) ?? 'text'
+  if (type === 'string') return FORMATS.get(scalarText(rules.format)) ?? 'text'
   return type && ['integer', 'number', 'boolean', 'object'].includes(type) ? type : 'json'
 }
 

@@ -5,7 +5,7 @@ import type { Profile, ProfiledOperation } from '../../../../systems/services/pr
 import { snake } from '../../../../systems/services/profiles/words.ts'
 import { quote } from '../../problems.ts'
 import { type Call, callsOf } from './calls.ts'
-import { type Document, nodeOf, textOf } from './document.ts'
+import { type Document, nodeOf, scalarText, textOf } from './document.ts'
 import { entityOf } from './entities.ts'
 import { errorsOf } from './envelopes.ts'
 import { brief } from './fields.ts'
@@ -42,7 +42,7 @@ function unsupported(call: Call, prefix: string, reason: string): ProfiledOperat
 }
 
 function checkVersion({ root, refuse }: Document): void {
-  if (!/^3(\.|$)/.test(String(root.openapi)))
+  if (!/^3(\.|$)/.test(scalarText(root.openapi)))
     refuse(
       [root.swagger === undefined ? 'openapi' : 'swagger'],
       `found version ${quote(root.openapi ?? root.swagger)}; expected OpenAPI 3, to which older documents can be converted`,

@@ -2,6 +2,7 @@
 
 import { MAX_PAGE, type Paging } from '../../../../systems/services/profiles/schema.ts'
 import type { Parameter } from './calls.ts'
+import { scalarText } from './document.ts'
 import type { Sketch } from './entities.ts'
 import { isFieldName } from './fields.ts'
 import { among, bare, singularOf } from './names.ts'
@@ -31,7 +32,7 @@ export function pagingOf(query: readonly Parameter[], continues: boolean, links:
     return usable.find(parameter => parameter.name === name)
   }
   const counts = ({ shape }: Parameter): boolean => shape.type !== 'string'
-  const isTimeless = ({ shape }: Parameter): boolean => !String(shape.rules.format).startsWith('date')
+  const isTimeless = ({ shape }: Parameter): boolean => !scalarText(shape.rules.format).startsWith('date')
   const size = find(SIZES, () => true)
   const [offset, page] = [find(OFFSETS, counts), find(PAGES, counts)]
   const cursor =

@@ -4,7 +4,7 @@ import { snake } from '../../../../systems/services/profiles/words.ts'
 
 /** `per_page`, `perPage` and `Per-Page` are all `perpage`. */
 export function bare(name: string): string {
-  return name.toLowerCase().replace(/[^a-z\d]/g, '')
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
 }
 
 /** The first of `names` that is spelt as one of `wanted`, which are bare and in order of preference. */
@@ -16,7 +16,7 @@ export function among(names: Iterable<string>, wanted: readonly string[]): strin
 export function singularOf(noun: string): string {
   if (noun.endsWith('people')) return `${noun.slice(0, -6)}person`
   if (/(ss|us|sis|series|species|news|alias)$/.test(noun)) return noun
-  if (/(ss|x|ch|sh|stat[u]s|alias|bus)es$/.test(noun) && !noun.endsWith('caches')) return noun.slice(0, -2)
+  if (/(ss|x|ch|sh|status|alias|bus)es$/.test(noun) && !noun.endsWith('caches')) return noun.slice(0, -2)
   return /(movie|cookie)s$/.test(noun) ? noun.slice(0, -1) : noun.replace(/ies$/, 'y').replace(/(?<=.)s$/, '')
 }
 

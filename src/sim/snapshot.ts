@@ -4,6 +4,7 @@ import { InputError, messageOf } from './errors.ts'
 import { type Digest, hexadecimal } from './kernel/digest.ts'
 import { checkStructure } from './message-pack.ts'
 import type { SavedState } from './saved-state.ts'
+import { checkedState } from './snapshot-state.ts'
 import { validate } from './validation.ts'
 
 const FORMAT = 'tickworld-snapshot'
@@ -47,7 +48,7 @@ function checksumOf(bytes: Uint8Array, digest: Digest): Uint8Array {
 
 export function decodeSnapshot(bytes: Uint8Array, digest: Digest): Snapshot {
   if (!ArrayBuffer.isView(bytes)) throw new InputError('a snapshot is a Uint8Array, as `snapshot()` returns it')
-  let decoded: { format?: unknown; formatVersion?: unknown; state: SavedState }
+  let decoded: { format?: unknown; formatVersion?: unknown; state?: unknown }
   try {
     checkStructure(bytes)
     decoded = Object(decode(bytes))
@@ -63,5 +64,6 @@ export function decodeSnapshot(bytes: Uint8Array, digest: Digest): Snapshot {
   if (checksumOf(bytes, digest).some((byte, index) => byte !== bytes[bytes.length - CHECKSUM_BYTES + index])) {
     throw new InputError('the snapshot is damaged: its checksum does not match')
   }
-  return { ...validate(Header, decoded, 'bad snapshot'), state: decoded.state }
+  const header = validate(Header, decoded, 'bad snapshot')
+  return { ...header, state: checkedState(decoded.state, header.space) }
 }

@@ -272,12 +272,15 @@ fuzz('snapshots with a forged checksum', 120, async () => {
       part instanceof Uint8Array ? { $bytes: [...part] } : part,
     )
     const { state, ...header } = JSON.parse(text)
-    // The documents would draw nearly every change.
+    // A part at a time, or the documents would draw nearly every change.
+    const components = (state.components as object[]).map((entry, at) =>
+      dataNear(entry).map(changed => ({ ...state, components: state.components.with(at, changed) })),
+    )
     const parts = Object.keys(state).map(key => dataNear({ [key]: state[key] }).map(part => ({ ...state, ...part })))
+    const states = [...components, ...parts].map(near => near.map(changed => ({ ...header, state: changed })))
     return fc.oneof(
       dataNear(header).map(changed => ({ ...changed, state })),
-      fc.oneof(dataNear(state), ...parts).map(changed => ({ ...header, state: changed })),
-      dataNear(state).map(changed => ({ ...header, state: changed })),
+      ...states,
     )
   })
   return [
@@ -293,6 +296,9 @@ fuzz('snapshots with a forged checksum', 120, async () => {
         sim.hash()
         sim.step(2)
         sim.snapshot()
+      } catch (error) {
+        // No value is checked for its meaning, but a system that trips over one is named, and so is a NaN.
+        if (!(error instanceof SystemError || /NaN is not state/.test(String(error)))) throw error
       } finally {
         sim.dispose()
       }

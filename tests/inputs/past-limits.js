@@ -118,17 +118,6 @@ const CASES = [
       ),
   ],
   [
-    'too many different tiles',
-    () => {
-      const ids = Buffer.from(new Uint32Array(1024 * 1024).map((_, n) => n).buffer)
-      return tiled(1024, packed('', ids))
-    },
-  ],
-  [
-    'too many layer properties',
-    () => tiled(1, `{"type":"group","properties":${keyed(1100, 'p', 1)},"layers":[${list(999, () => objects(0))}]}`),
-  ],
-  [
     'too many object properties and corners',
     () =>
       tiled(
@@ -154,14 +143,6 @@ const CASES = [
         objects(1, () => shape('polygon', ...Array.from({ length: 9000 }, (_, n) => [n / 2, (n % 2) * 8192]))),
       ),
   ],
-  [
-    'too many comparisons',
-    () =>
-      tiled(
-        8192,
-        objects(2, n => bowTie(8192 - n)),
-      ),
-  ],
   ['10,000,000', () => tiled(1, '[],'.repeat(10 * MILLION))],
   ['XML elements', () => tmx('<object/>'.repeat(4 * MILLION))],
   ['XML as Tiled writes it|32', () => tmx(`${'<group>'.repeat(100_000)}${'</group>'.repeat(100_000)}`)],
@@ -171,7 +152,6 @@ const CASES = [
   ['5,000,000 lines', () => parseInputLines('\n'.repeat(40 * MILLION))],
   ['5,000,000 rows', () => table('a\r\n'.repeat(6 * MILLION))],
   ['5,000,000 rows', () => table(`[${'{},'.repeat(6 * MILLION)}{}]`)],
-  ['10,000,000', () => table(`[{"a":[${'[],'.repeat(10 * MILLION)}[]]}]`)],
   ['1,000,000 characters', () => table('a,'.repeat(10 * MILLION))],
   ['1 MiB', () => world('#'.repeat(2 ** 20))],
   ['32 levels', () => world(`a: ${'['.repeat(MILLION)}`)],
@@ -184,7 +164,6 @@ const CASES = [
     `${key}: found 1001`,
     () => world(`${key}: ${keyed(1001, 'v', 0)}`),
   ]),
-  ['2000 expressions', () => world(`events: [{ at: 1, alert: { text: ${'$clock.tick '.repeat(2001)} } }]`)],
   ['places at most 32 deep', () => world(`map: { width: 1, height: 1 }\nplaces: { ? "${'a:'.repeat(100_000)}a" }`)],
   ['entities: .*64', () => world(`look: { entities: [${list(65, () => '{}')}] }`)],
   [
@@ -245,9 +224,33 @@ const CASES = [
   ['damaged', () => replayed("INSERT INTO events VALUES (1, 9, 't', 's', '[]', NULL, NULL, NULL, NULL, ?)")],
 ]
 
-if (process.env.TICKWORLD_LONG) CASES.push(['1,000,000 a map', () => parseMap(`${'@'.repeat(1001)}\n`.repeat(1000))])
+/** These limits take most of a second to reach. */
+const SLOW = [
+  [
+    'too many different tiles',
+    () => {
+      const ids = Buffer.from(new Uint32Array(1024 * 1024).map((_, n) => n).buffer)
+      return tiled(1024, packed('', ids))
+    },
+  ],
+  [
+    'too many layer properties',
+    () => tiled(1, `{"type":"group","properties":${keyed(1100, 'p', 1)},"layers":[${list(999, () => objects(0))}]}`),
+  ],
+  [
+    'too many comparisons',
+    () =>
+      tiled(
+        8192,
+        objects(2, n => bowTie(8192 - n)),
+      ),
+  ],
+  ['2000 expressions', () => world(`events: [{ at: 1, alert: { text: ${'$clock.tick '.repeat(2001)} } }]`)],
+  ['10,000,000', () => table(`[{"a":[${'[],'.repeat(10 * MILLION)}[]]}]`)],
+  ['1,000,000 a map', () => parseMap(`${'@'.repeat(1001)}\n`.repeat(1000))],
+]
 
-for (const [expected, attempt] of CASES) {
+for (const [expected, attempt] of process.env.TICKWORLD_LONG ? [...CASES, ...SLOW] : CASES) {
   const { name, message } = await (async () => attempt())().then(
     () => ({ message: 'it was accepted' }),
     error => error,

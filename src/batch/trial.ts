@@ -10,7 +10,6 @@ import type { Series } from '../results/series.ts'
 import type { RowSink } from '../results/table-writer.ts'
 import { withBlame } from '../runner/blame.ts'
 import { Runner, refusalOf } from '../runner/runner.ts'
-import { withStop } from '../runner/stop.ts'
 import { pack } from '../runs/packing.ts'
 import type { RecordingOptions } from '../runs/record.ts'
 import type { RunStore } from '../runs/store.ts'
@@ -22,6 +21,8 @@ import type { Trial } from './plan/design.ts'
 export interface Bench {
   readonly job: Job
   readonly world: WorldDefinition
+  /** `world` with the job's stop condition, which is compiled once. A recording adds that by itself. */
+  readonly stopping: WorldDefinition
   readonly assets: Record<string, unknown>
   readonly threads?: Threads
   /** Each trial is recorded in this folder. */
@@ -74,10 +75,7 @@ function runFileOf(folder: string, trial: number): string {
 async function begin(bench: Bench, { trial, seed, params }: Trial): Promise<{ runner: Runner; store?: RunStore }> {
   const { job, world, assets, threads } = bench
   const options = { seed, params, assets, threads }
-  if (!bench.record) {
-    const simulation = await createSimulation(await withStop(world, job.stop), options)
-    return { runner: new Runner(simulation, job.inputs) }
-  }
+  if (!bench.record) return { runner: new Runner(await createSimulation(bench.stopping, options), job.inputs) }
   const [{ record }, { openStore }] = await Promise.all([import('../runs/record.ts'), import('../node/stores/open.ts')])
   const store = await openStore(runFileOf(bench.record.folder, trial))
   const settings = {

@@ -6,6 +6,7 @@ import type { Asked } from '../../mind/ask.ts'
 import { originOf, sourceOf } from '../../node/load/world-source.ts'
 import { workerThreads } from '../../node/threads.ts'
 import { withBlame } from '../../runner/blame.ts'
+import { withStop } from '../../runner/stop.ts'
 import { unpackAssets } from '../../runs/assets.ts'
 import type { Job } from '../job.ts'
 import { type Bench, runTrial, surveyTrial, type Uplink } from '../trial.ts'
@@ -53,8 +54,9 @@ async function load(job: Job, machine: Machine): Promise<Ending> {
   if (source.file && originOf(source).digest !== job.origin.digest)
     return { status: 'halted', cause: `${source.file} has changed since the batch began`, unfit: true }
   const world = await source.load()
+  const stopping = await withStop(world, job.stop)
   const { threads, record } = machine
-  bench = { job, world, assets: unpackAssets(world, job.assets), threads: workerThreads(threads), record }
+  bench = { job, world, stopping, assets: unpackAssets(world, job.assets), threads: workerThreads(threads), record }
   return { status: 'loaded' }
 }
 

@@ -78,7 +78,7 @@ export class Cast {
     this.#attributes = quantitiesOf(file.attributes, {}, source, ['attributes'])
     this.size = this.#nameActors() + objects.length
     this.#bodies = actors.map((actor, index) => this.#embodiment(actor, ['actors', index]))
-    this.#joiner = this.#embodiment(joiners, ['cast.joiner'])
+    this.#joiner = this.#embodiment(joiners, ['joiners'])
     for (const [index, { at }] of objects.entries()) {
       if (space === 'none') this.#checkNowhere(at, ['objects', index])
       else if (at === undefined) source.refuse(['objects', index], 'it needs `at`: where it stands')
@@ -88,7 +88,7 @@ export class Cast {
   enter(world: Transaction): void {
     const { actors = [], objects = [], joiners } = this.#file
     const source = this.#source
-    if (joiners?.at !== undefined) source.at(['cast.joiner', 'at'], () => this.#checkPlace(world, joiners.at as Where))
+    if (joiners?.at !== undefined) source.at(['joiners', 'at'], () => this.#checkPlace(world, joiners.at as Where))
     for (const [index, { at, ...object }] of objects.entries())
       source.at(['objects', index, 'at'], () => this.#standObject(world, world.spawn(Usable(object)), at))
     for (const [index, { name: group, role, profile, master, scripted, budget }] of actors.entries()) {

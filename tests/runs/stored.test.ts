@@ -74,7 +74,7 @@ test('an interrupted batch of version 1 keeps its trials, and is finished', asyn
   journal.close()
   const sweep = 'batch cafe.yaml --vary rush=0,0.5,1 --seeds 2 --ticks 600 --every 200 --workers 1'
   const { code, resumed, stderr } = await json(`${sweep} --out sweep.csv`)
-  expect([code, resumed]).toEqual([0, 3])
+  expect([code, resumed]).toEqual([0, 5])
   expect(stderr).toContain('finished trials are kept from Tickworld 0.1.0+earlier')
   expect(JSON.parse(read('sweep.csv.provenance.json').toString()).earlierEngines).toEqual(['0.1.0+earlier'])
   await json(`${sweep} --out fresh.csv`)

@@ -2,7 +2,8 @@ import { execSync } from 'node:child_process'
 import { existsSync, rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { BIN } from '../cli/support.ts'
-import { isAlive, lab, until, WALK } from './support.ts'
+import { until } from '../support/waiting.ts'
+import { isAlive, lab, WALK } from './support.ts'
 
 const SWEEP = 'batch walk.js --vary size=1..4 --seeds 3 --every 4 --components Pace'
 const TABLES = ['.csv', '.agents.csv', '.summary.csv']

@@ -1,12 +1,7 @@
-import { execFile } from 'node:child_process'
-import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
-import { onTestFinished, vi } from 'vitest'
-import { BIN, folderWith } from '../cli/support.ts'
-
-export const until = (condition: () => unknown) => vi.waitUntil(condition, { interval: 10, timeout: 100_000 })
+import { folderWith } from '../cli/support.ts'
 
 /**
  * A walk of chance, in plain JavaScript. Each trial that is set up adds a line to `log`, and one that is named in a file
@@ -51,15 +46,7 @@ export function lab(files: Record<string, string> = {}) {
   const read = (name: string) => (existsSync(at(name)) ? readFileSync(at(name), 'utf8') : '')
   const lines = (name: string) => read(name).split('\n').slice(0, -1)
   const rows = (name: string): Record<string, string>[] => parse(read(name), { columns: true })
-
-  function start(line: string) {
-    const output = { stdout: '', stderr: '' }
-    const child = execFile(process.execPath, [BIN, ...line.split(' ')], { cwd: folder.path })
-    for (const name of ['stdout', 'stderr'] as const) child[name]?.on('data', text => (output[name] += text))
-    onTestFinished(() => void child.kill('SIGKILL'))
-    return { child, output, ended: once(child, 'close').then(([code]) => ({ code, ...output })) }
-  }
-  return { ...folder, at, read, lines, rows, start }
+  return { ...folder, at, read, lines, rows }
 }
 
 export function isAlive(pid: number) {

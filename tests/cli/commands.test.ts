@@ -11,11 +11,12 @@ concurrent('every command has help with an example, and the manual has its every
   const names = (await tickworld('--help')).stdout.match(/(?<=^ {2})\w+(?= \[options\])/gm) ?? []
   expect(names).toEqual(Array.from(manual.matchAll(/^\| \[?`(\w+) /gm), ([, name]) => name).slice(0, names.length))
   expect(names).toContain('run')
+  const taught = manual.match(/--[a-z-]+/g)
   for (const name of names) {
     const { code, stdout } = await tickworld(`${name} --help`)
     expect(code).toBe(0)
     expect(stdout).toMatch(new RegExp(`Examples?:\n  tickworld ${name}`))
-    for (const flag of stdout.match(/--[a-z-]+/g) ?? []) expect(manual).toContain(flag)
+    expect(stdout.match(/--[a-z-]+/g)?.filter(flag => !taught?.includes(flag))).toEqual([])
   }
 })
 

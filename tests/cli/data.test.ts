@@ -1,10 +1,8 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { TableWriter } from '../../src/results/table-writer.ts'
-import { BIN, folderWith, sharedWorld, worldWith } from './support.ts'
+import { folderWith, sharedWorld, worldWith } from './support.ts'
 
 const { concurrent } = test
 
@@ -140,15 +138,14 @@ concurrent('a run that fails later keeps the older file, and its own rows in a d
   expect(JSON.parse(read(/a\.json\.\d+\.partial/.exec(stderr)?.[0] ?? ''))).toHaveLength(3)
 })
 
-concurrent.skipIf(process.platform === 'win32')('Ctrl-C leaves a whole file that ends at the last tick', async () => {
+test.skipIf(process.platform === 'win32')('Ctrl-C leaves a whole file that ends at the last tick', async () => {
   const talk = "system('talk', w => { if (w.tick === 5) console.log('running') })"
-  const { path, read } = town({ 'a.ts': worldWith(`systems: [${talk}]`) })
-  const flags = 'run a.ts --ticks 1_000_000_000 --every 1_000_000_000 --out a.json --json'.split(' ')
-  const child = spawn(process.execPath, [BIN, ...flags], { cwd: path })
-  await once(child.stderr, 'data')
+  const { start, read } = town({ 'a.ts': worldWith(`systems: [${talk}]`) })
+  const { child, says, ended } = start('run a.ts --ticks 1_000_000_000 --every 1_000_000_000 --out a.json --json')
+  await says('running', 'stderr')
   child.kill('SIGINT')
-  const [[output]] = await Promise.all([once(child.stdout, 'data'), once(child, 'close')])
-  expect(JSON.parse(read('a.json'))).toEqual([{ tick: 0 }, { tick: JSON.parse(output).ticks }])
+  const { ticks } = JSON.parse((await ended).stdout)
+  expect(JSON.parse(read('a.json'))).toEqual([{ tick: 0 }, { tick: ticks }])
 })
 
 test('a writer passes rows on as they come, and they join into one table', () => {

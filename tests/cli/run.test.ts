@@ -1,10 +1,7 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { text } from 'node:stream/consumers'
 import { createSimulation } from 'tickworld'
 import { schelling } from 'tickworld/worlds'
 import { expect, test } from 'vitest'
-import { BIN, folderWith, worldWith } from './support.ts'
+import { folderWith, worldWith } from './support.ts'
 
 const { concurrent } = test
 
@@ -121,13 +118,14 @@ concurrent.each(['ts', 'mjs'])(
 )
 
 test.skipIf(process.platform === 'win32')('Ctrl-C stops at a tick, and reports the state there', async () => {
-  const { path, json } = folderWith({
+  const { start, json } = folderWith({
     'a.ts': worldWith("systems: [system('s', w => { if (w.tick === 2) console.error('running'); w.random.next() })]"),
   })
-  const child = spawn(process.execPath, [BIN, 'run', 'a.ts', '--ticks', '1e15', '--json'], { cwd: path })
-  child.stderr.once('data', () => child.kill('SIGINT'))
-  const [output, [code]] = await Promise.all([text(child.stdout), once(child, 'close')])
-  const { ticks, ending, hash } = JSON.parse(output)
+  const { child, says, ended } = start('run a.ts --ticks 1e15 --json')
+  await says('running', 'stderr')
+  child.kill('SIGINT')
+  const { code, stdout } = await ended
+  const { ticks, ending, hash } = JSON.parse(stdout)
   expect({ code, ending }).toEqual({ code: 130, ending: 'aborted' })
   expect((await json(`run a.ts --ticks ${ticks}`)).hash).toBe(hash)
 })

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import {
   cpSync,
   existsSync,
@@ -10,8 +12,9 @@ import {
 } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { inject } from 'vitest'
+import { expect, inject, onTestFinished } from 'vitest'
 import { inKeptProcess, inNewProcess } from '../support/commands.ts'
+import { eventually } from '../support/waiting.ts'
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 export const BIN = join(ROOT, 'dist/src/cli/main.js')
@@ -24,6 +27,34 @@ function filesMatching(pattern: string): string[] {
   return readdirSync(join(ROOT, top), { recursive: true, encoding: 'utf8' })
     .map(file => `${top}/${file.replaceAll('\\', '/')}`)
     .filter(file => matcher.test(file))
+}
+
+interface Start {
+  cwd?: string
+  env?: NodeJS.ProcessEnv
+  /** Node's own flags. */
+  node?: string[]
+  /** A concurrent test gives its own. */
+  onFinished?: typeof onTestFinished
+}
+
+/** A command to talk to, or to stop, as it runs. It is killed when the test ends. */
+export function started(line: string, { cwd, env, node = [], onFinished = onTestFinished }: Start = {}) {
+  const args = [...node, BIN, ...line.split(' ').filter(Boolean)]
+  const child = spawn(process.execPath, args, { cwd, env: { ...process.env, ...env } })
+  onFinished(() => void child.kill('SIGKILL'))
+  // It may end before it has read all that it was sent.
+  child.stdin.on('error', () => {})
+  const output = { stdout: '', stderr: '' }
+  for (const name of ['stdout', 'stderr'] as const)
+    child[name].setEncoding('utf8').on('data', text => (output[name] += text))
+  return {
+    child,
+    output,
+    says: (text: string | RegExp, name: keyof typeof output = 'stdout') =>
+      eventually(() => expect(output[name]).toMatch(text)),
+    ended: once(child, 'close').then(([code, signal]) => ({ code: code ?? signal, ...output })),
+  }
 }
 
 /**
@@ -61,7 +92,8 @@ export function folderWith(files: Record<string, string> = {}, { fresh = false }
     if (!stdout) throw new Error(stderr)
     return { code, stderr, ...JSON.parse(stdout) }
   }
-  return { path, write, install, tickworld, json }
+  const start = (line: string, options?: Start) => started(line, { cwd: path, ...options })
+  return { path, write, install, tickworld, json, start }
 }
 
 /** A world for any `folderWith` to name. A module is transpiled once for each path, and that takes longer than a run. */

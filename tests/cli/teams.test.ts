@@ -1,10 +1,9 @@
-import { spawn } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { mockModel } from '../minds/mock-model.ts'
 import { corpusFile } from '../support/corpus.ts'
-import { BIN, folderWith, ROOT } from './support.ts'
+import { folderWith, ROOT } from './support.ts'
 
 const WORLD = `name: shop
 services:
@@ -69,12 +68,8 @@ test('an estimate also reckons with members who think until the deadline, or unt
 })
 
 test('a served team works with no caller, and goes on when its run is served again', async () => {
-  const cwd = folderWith(files).path
-  const printed = async (line: string) => {
-    const child = spawn(process.execPath, [BIN, ...`serve ${line} --port 0`.split(' ')], { cwd })
-    onTestFinished(() => void child.kill())
-    return (await child.stdout.toArray()).join('')
-  }
+  const { start } = folderWith(files)
+  const printed = async (line: string) => (await start(`serve ${line} --port 0`).ended).stdout
   expect(await printed('shop.yaml --internal triage.yaml --ticks 1 --record a.run')).toMatch(/No deliverable/)
   expect(await printed('--resume a.run --ticks 100')).toMatch(
     /Synthesis by supervisor.*The kettle leaks.*Ended at tick/s,

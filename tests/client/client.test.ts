@@ -5,7 +5,8 @@ import { workshop } from 'tickworld/worlds'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { WebSocketServer } from 'ws'
 import { socketUrl } from '../../src/client/address.ts'
-import { all, desk, Notes, next, served, until, yard } from './support.ts'
+import { eventually } from '../support/waiting.ts'
+import { all, desk, Notes, next, served, yard } from './support.ts'
 
 test.each([
   ['http://127.0.0.1:7717', 'ws://127.0.0.1:7717/ws'],
@@ -95,7 +96,7 @@ test('an actor that was taken over goes back to its script when the client close
   const scripted = () => server.simulation.world.law.actor('apprentice-1')?.scripted
   expect(scripted()).toBe(false)
   await connected.close()
-  await until(() => expect(scripted()).toBe(true))
+  await eventually(() => expect(scripted()).toBe(true))
 })
 
 test('news, role changes, ticks, removal and the end arrive as events', async () => {
@@ -130,7 +131,7 @@ test("the operator's commands give their results, and an agent may give none", a
   expect([gil.name, gil.role]).toEqual(['gil', 'guest'])
   await expect(guest.operate({ command: 'pause' })).rejects.toMatchObject({ code: 'forbidden' })
   await operator.operate({ command: 'reset' })
-  await until(() => expect(gil.gone).toBe('the world was reset'))
+  await eventually(() => expect(gil.gone).toBe('the world was reset'))
   expect([ended.length, operator.status]).toMatchObject([1, { tick: 0, ended: false }])
 })
 

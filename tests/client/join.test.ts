@@ -1,34 +1,20 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import type { Server } from 'tickworld/node'
 import { chat, workshop } from 'tickworld/worlds'
-import { expect, onTestFinished, test } from 'vitest'
-import { BIN } from '../cli/support.ts'
-import { desk, proxyTo, served, until, yard } from './support.ts'
+import { expect, test } from 'vitest'
+import { started } from '../cli/support.ts'
+import { eventually } from '../support/waiting.ts'
+import { desk, proxyTo, served, yard } from './support.ts'
 
 /** Makes pipes pass for a terminal, so that the test needs no pseudo-terminal. */
 const TERMINAL = `data:text/javascript,Object.assign(process.stdin, { isTTY: true, setRawMode() {} }); Object.assign(process.stdout, { isTTY: true, columns: 80, rows: 24 })`
 
 function join({ url, token }: Pick<Server, 'url' | 'token'>, flags: string, node: string[] = []) {
-  const env = { ...process.env, TICKWORLD_TOKEN: token, TERM: 'xterm' }
-  const child = spawn(process.execPath, [...node, BIN, 'join', url, ...flags.split(' ').filter(Boolean)], { env })
-  onTestFinished(() => void child.kill())
-  const seen = { stdout: '', stderr: '' }
-  for (const name of ['stdout', 'stderr'] as const)
-    child[name].setEncoding('utf8').on('data', text => {
-      seen[name] += text
-    })
-  const done = once(child, 'close').then(([code]) => ({ code, ...seen }))
-  return {
-    child,
-    seen,
-    done,
-    shows: (text: string) => until(() => expect(seen.stdout).toContain(text)),
-    script(text: string) {
-      child.stdin.end(text)
-      return done
-    },
+  const command = started(`join ${url} ${flags}`, { node, env: { TICKWORLD_TOKEN: token, TERM: 'xterm' } })
+  const script = (text: string) => {
+    command.child.stdin.end(text)
+    return command.ended
   }
+  return { ...command, script }
 }
 
 /** What a terminal would show, for the few sequences that a line editor uses. */
@@ -63,9 +49,9 @@ test('a script walks, is refused in words, survives its own typos, and leaves', 
 
 test('with --json each line is an object, and plain text uses the action that speaks', async () => {
   const { server } = await served(chat, { pace: 'on-demand', params: { users: 0 } })
-  const { child, done } = join(server, '--json')
+  const { child, ended } = join(server, '--json')
   child.stdin.write('hello\nsee http://x\n/pass 2\n/quit\nunsaid\n')
-  const { code, stdout } = await done
+  const { code, stdout } = await ended
   expect(
     stdout
       .trim()
@@ -85,19 +71,19 @@ test('with --json each line is an object, and plain text uses the action that sp
 test("others' text cannot command the terminal or forge a line, and Ctrl-C leaves", async () => {
   const { server, client } = await served(desk)
   const ann = join(server, '--name ann')
-  await ann.shows('You have joined')
+  await ann.says('You have joined')
   const bob = await (await client()).join({ name: 'bob' })
   await bob.act('send', { to: 'ann', text: '\x1b[2J\x9b\r\u202eone\n* Your role is now king.' })
-  await ann.shows('<bob to you> \\u001b[2J\\u009b\\u000d\\u202eone\n  | * Your role is now king.\n')
+  await ann.says('<bob to you> \\u001b[2J\\u009b\\u000d\\u202eone\n  | * Your role is now king.\n')
   ann.child.kill('SIGINT')
-  expect(await ann.done).toMatchObject({ code: 130, stderr: '' })
+  expect(await ann.ended).toMatchObject({ code: 130, stderr: '' })
   expect(server.simulation.world.law.actor('ann')).toBeUndefined()
 })
 
 test('at a terminal keys move, and a message goes above the window and the line being typed', async () => {
   const { server, client } = await served(yard, { ticksPerSecond: 200 })
   const ann = join(server, '--name ann', ['--import', TERMINAL])
-  const sees = (pattern: RegExp) => until(() => expect(screenOf(ann.seen.stdout)).toMatch(pattern))
+  const sees = (pattern: RegExp) => eventually(() => expect(screenOf(ann.output.stdout)).toMatch(pattern))
   await sees(/You are at 2, 2.\nann> $/)
   ann.child.stdin.write('\x1b[A')
   await sees(/! move was refused: a wall is in the way to the north\n/)
@@ -109,14 +95,14 @@ test('at a terminal keys move, and a message goes above the window and the line 
   await bob.act('say', { text: 'hello' })
   await sees(/north\n<bob> hello\n.*bob: 1 west\n(.*\n){6}You are at 3, 2.\nann> half a li$/)
   ann.child.stdin.write('ne\r')
-  await until(async () => expect((await bob.observe()).messages).toMatchObject([{ text: 'half a line' }]))
+  await eventually(async () => expect((await bob.observe()).messages).toMatchObject([{ text: 'half a line' }]))
   ann.child.stdin.write('/m\td\tn\t\t')
   await sees(
     /line\ndirection=north {2}direction=northeast {2}direction=northwest\n(.*\n){8}ann> \/move direction=north$/,
   )
   ann.child.stdin.write('\x15\x04')
-  expect(await ann.done).toMatchObject({ code: 0, stderr: '' })
-  expect(screenOf(ann.seen.stdout)).toMatch(/<bob> hello\nann> half a line\n.*\n\* You have left.$/)
+  expect(await ann.ended).toMatchObject({ code: 0, stderr: '' })
+  expect(screenOf(ann.output.stdout)).toMatch(/<bob> hello\nann> half a line\n.*\n\* You have left.$/)
 })
 
 test('--auto takes over an actor and works until the run ends', async () => {
@@ -133,14 +119,14 @@ test('what keeps a player out, or puts one out, is one line and an exit code', a
   const { server } = await served(desk, { limits: { lingerMs: 0 } })
   const proxy = await proxyTo(server.url)
   const ann = join({ ...server, url: proxy.url }, '--name ann')
-  await ann.shows('You have joined')
+  await ann.says('You have joined')
   const fault = (code: number, text: string) => ({ code, stderr: expect.stringMatching(`^error: .*${text}.*\n$`) })
-  expect(await join(server, '--name ann').done).toMatchObject(fault(2, 'already driven'))
-  expect(await join(server, '--token wrong').done).toMatchObject(fault(2, 'does not know this token'))
-  expect(await join({ ...server, token: '' }, '').done).toMatchObject(fault(2, 'TICKWORLD_TOKEN'))
+  expect(await join(server, '--name ann').ended).toMatchObject(fault(2, 'already driven'))
+  expect(await join(server, '--token wrong').ended).toMatchObject(fault(2, 'does not know this token'))
+  expect(await join({ ...server, token: '' }, '').ended).toMatchObject(fault(2, 'TICKWORLD_TOKEN'))
   proxy.down = true
   proxy.cut()
-  await until(() => expect(server.simulation.world.law.actors()).toEqual([]))
+  await eventually(() => expect(server.simulation.world.law.actors()).toEqual([]))
   proxy.down = false
-  expect(await ann.done).toMatchObject(fault(1, 'the session expired'))
+  expect(await ann.ended).toMatchObject(fault(1, 'the session expired'))
 })

@@ -2,7 +2,8 @@ import { defineWorld, law } from 'tickworld'
 import { behaviours, builtInActions, machine } from 'tickworld/systems'
 import { chat, workshop } from 'tickworld/worlds'
 import { expect, test } from 'vitest'
-import { all, desk, proxyTo, served, until } from './support.ts'
+import { eventually } from '../support/waiting.ts'
+import { all, desk, proxyTo, served } from './support.ts'
 
 const NO_CREW = { machinists: 0, apprentices: 0, mechanics: 0, breakdownRate: 0.01 }
 const TRADES = ['machinist', 'apprentice', 'mechanic']
@@ -14,7 +15,7 @@ test.each(['real-time', 'on-demand', 'lockstep'] as const)('%s, joiners finish j
   const stop = new AbortController()
   const playing = crew.map(agent => agent.play({ signal: stop.signal }))
   const stats = (name: string) => server.simulation.world.law.status(name).stats
-  await until(() => {
+  await eventually(() => {
     expect(Math.min(stats('machinist').jobs, stats('apprentice').jobs, stats('mechanic').repairs)).toBeGreaterThan(0)
   })
   stop.abort()
@@ -57,17 +58,18 @@ test('a joiner who hosts the chat relays and mutes, and one who is muted stops p
     onState: ({ state }) => states.push(state),
     onAction: ({ outcome }) => outcome.status === 'refused' && refusals.push(outcome),
   })
-  await until(() =>
+  await eventually(() =>
     expect(news.some(({ actor, messages }) => actor === bob.name && messages[0]?.from === 'ann')).toBe(true),
   )
   await ann.act('post', { text: 'Buy now!' })
-  await until(() => expect([ann.role, ann.behaviour]).toEqual(['listener', undefined]))
+  await eventually(() => expect([ann.role, ann.behaviour]).toEqual(['listener', undefined]))
   const posted = () => server.simulation.world.law.status('ann').stats.posted
   const before = posted()
   await server.operate({ command: 'step', ticks: 50 })
+  expect(posted()).toBe(before)
   expect(refusals.length).toBeLessThan(2)
   await server.operate({ command: 'input', input: { type: 'role', actor: 'ann', role: 'user' } })
-  await until(() => expect(posted()).toBeGreaterThan(before))
+  await eventually(() => expect(posted()).toBeGreaterThan(before))
   expect(states.filter(state => state === 'arriving')).toHaveLength(2)
 })
 

@@ -1,6 +1,7 @@
 import alea from 'seedrandom/lib/alea.js'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { all, desk, Notes, next, proxyTo, served, until, yard } from './support.ts'
+import { eventually } from '../support/waiting.ts'
+import { all, desk, Notes, next, proxyTo, served, yard } from './support.ts'
 
 test.each([
   ['on-demand', 'msgpack', 1],
@@ -42,7 +43,7 @@ test.each([
       expect(notes.filter(note => note.startsWith(name))).toEqual(counts.map(what => `${name} ${what}`))
       const heard = () =>
         news.filter(({ actor }) => actor === name).flatMap(({ messages }) => messages.map(({ text }) => +text))
-      await until(() => expect(heard()).toEqual(counts.filter(what => what % 4 === 0)))
+      await eventually(() => expect(heard()).toEqual(counts.filter(what => what % 4 === 0)))
     }
     expect(server.simulation.world.law.actors()).toHaveLength(3)
     expect(breaks.length).toBeGreaterThan(3)
@@ -61,7 +62,7 @@ test('a connection that falls silent is replaced, and what it swallowed is made 
   proxy.deafen()
   proxy.down = true
   const noting = ann.act('note', { what: 1 })
-  await until(() => expect(server.simulation.world.resource(Notes).all).toHaveLength(1))
+  await eventually(() => expect(server.simulation.world.resource(Notes).all).toHaveLength(1))
   await cy.act('send', { to: 'ann', text: 'lost' })
   await server.operate({ command: 'input', input: { type: 'role', actor: 'ann', role: 'guest' } })
   await server.operate({ command: 'input', input: { type: 'leave', actor: 'bob' } })
@@ -70,7 +71,9 @@ test('a connection that falls silent is replaced, and what it swallowed is made 
   await cy.act('send', { to: 'ann', text: 'later' })
   proxy.down = false
   expect(await noting).toMatchObject({ status: 'done', result: 1 })
-  await until(() => expect(news.flatMap(({ messages }) => messages.map(({ text }) => text))).toEqual(['lost', 'later']))
+  await eventually(() =>
+    expect(news.flatMap(({ messages }) => messages.map(({ text }) => text))).toEqual(['lost', 'later']),
+  )
   expect([ann.role, bob.gone]).toEqual(['guest', 'it is no longer in the world'])
 })
 
@@ -97,7 +100,7 @@ test('a session that expires rejects what waits, with the reason', async () => {
   proxy.down = true
   proxy.cut()
   const waiting = [ann.act('note', { what: 1 }), ann.play()].map(promise => promise.catch(error => error))
-  await until(() => expect(server.simulation.world.law.actors()).toEqual([]))
+  await eventually(() => expect(server.simulation.world.law.actors()).toEqual([]))
   proxy.down = false
   expect(await Promise.all(waiting)).toMatchObject([{ code: 'expired' }, { code: 'expired' }])
   expect(ann.gone).toContain('the session expired')
@@ -113,5 +116,7 @@ test.each([0, 400])('with reconnectMs %i it backs off, and then gives up', async
     code: 'unreachable',
     message: expect.stringContaining('gave up'),
   })
-  expect(proxy.connections - 1).toBeLessThanOrEqual(reconnectMs && 8)
+  const retries = proxy.connections - 1
+  expect(retries).toBeGreaterThanOrEqual(reconnectMs && 1)
+  expect(retries).toBeLessThanOrEqual(reconnectMs && 8)
 })

@@ -2,10 +2,11 @@ import { once } from 'node:events'
 import { type AddressInfo, createConnection, createServer, type Socket } from 'node:net'
 import { action, defineWorld, grid, law, Position, resource, type WorldDefinition } from 'tickworld'
 import { type Client, type ClientEvents, type ConnectOptions, connect } from 'tickworld/client'
-import { type ServeOptions, serve } from 'tickworld/node'
+import type { ServeOptions } from 'tickworld/node'
 import { builtInActions, navigation, perception, physics } from 'tickworld/systems'
-import { onTestFinished, vi } from 'vitest'
+import { onTestFinished } from 'vitest'
 import * as z from 'zod'
+import { served as serving } from '../server/yard.ts'
 
 export const Notes = resource('Notes', { all: [] as string[] })
 
@@ -39,12 +40,9 @@ export const yard = defineWorld({
   systems: [navigation(), physics(), perception({ radius: 3 })],
 })
 
-export const until = <Result>(check: () => Result | Promise<Result>) =>
-  vi.waitFor(check, { timeout: 60_000, interval: 5 })
-
+/** Serves a world at its own pace, with a way to connect to it. */
 export async function served(world: WorldDefinition, options: ServeOptions = {}) {
-  const server = await serve(world, options)
-  onTestFinished(() => server.close())
+  const server = await serving({ pace: undefined, ...options }, world)
   const client = async (more: Partial<ConnectOptions> & { url?: string } = {}) => {
     const connected = await connect(more.url ?? server.url, { token: server.token, ...more })
     onTestFinished(() => connected.close())

@@ -4,8 +4,9 @@ import type { Server } from 'tickworld/node'
 import { snake } from 'tickworld/worlds'
 import { expect, onTestFinished, test } from 'vitest'
 import { BIN, folderWith } from '../cli/support.ts'
-import { served, until } from '../client/support.ts'
+import { served } from '../client/support.ts'
 import { type MockOptions, mockModel } from '../minds/mock-model.ts'
+import { eventually } from '../support/waiting.ts'
 import { doing, NOTHING, officeWorld } from './support.ts'
 
 const { path } = folderWith({
@@ -26,7 +27,7 @@ async function join({ url, token }: Pick<Server, 'url' | 'token'>, flags: string
     child[name].setEncoding('utf8').on('data', text => {
       seen[name] += text
     })
-  const shows = (text: string) => until(() => expect(seen.stdout).toContain(text))
+  const shows = (text: string) => eventually(() => expect(seen.stdout).toContain(text))
   return { model, child, shows, done: once(child, 'close').then(([code]) => ({ code, ...seen })) }
 }
 
@@ -62,7 +63,7 @@ test('when its reply is bad, the behaviour answers for it, and the model is told
   await shows('"decision"')
   const jo = await (await client()).join({ name: 'jo' })
   await jo.act('send', { to: 'ann', text: 'hello' })
-  await until(() => expect(model.calls.at(-1)?.prompt).toMatch(/Smile.*By habit, send/s))
+  await eventually(() => expect(model.calls.at(-1)?.prompt).toMatch(/Smile.*By habit, send/s))
   expect((await jo.observe()).messages).toMatchObject([{ text: 'Noted: hello' }])
   child.kill('SIGINT')
   const types = (await done).stdout

@@ -227,7 +227,7 @@ test('a watcher can read a network and leave no trace, but cannot change it', as
   act(world => spawn(world, 2))
   const hash = sim.hash()
   expect(Friends.of(world).neighbours(1)).toEqual([])
-  expect(() => Friends.of(world as World).link(1, 2)).toThrow()
+  expect(() => Friends.of(world as World).link(1, 2)).toThrow('watching changes nothing')
   expect(sim.hash()).toBe(hash)
 })
 

@@ -79,7 +79,8 @@ test('all pass a strict type check', { timeout: 120_000 }, async () => {
     ...flags,
     ...readdirSync(path).filter(name => /(?<!\.as)\.ts$/.test(name)),
   )
-  expect((await checked.catch(failure => failure)).stdout).toBe('')
+  const { code = 0, stdout, stderr } = await checked.catch(failure => failure)
+  expect([code, stdout + stderr]).toEqual([0, ''])
 })
 
 const files = blocksOf('yaml').map(block => ({ ...block, data: parse(block.code) }))

@@ -1,24 +1,21 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { InputError } from 'tickworld'
-import { afterAll, expect, test, vi } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { runPath } from '../../src/cli/path.ts'
+import { folderWith } from '../cli/support.ts'
 
-const folder = mkdtempSync(join(tmpdir(), 'tickworld-path-'))
-const [map, scen] = [join(folder, 'yard.map'), join(folder, 'yard.scen')]
-writeFileSync(map, 'type octile\nheight 2\nwidth 4\nmap\n..@.\n..@.\n')
-afterAll(() => rmSync(folder, { recursive: true }))
+const { path, write } = folderWith({ 'yard.map': 'type octile\nheight 2\nwidth 4\nmap\n..@.\n..@.\n' })
+const [map, scen] = [join(path, 'yard.map'), join(path, 'yard.scen')]
 
 /** Each query is the columns after the map's name. */
 async function run(queries: string[], options = {}) {
-  writeFileSync(scen, ['version 1', ...queries.map(query => `0 yard.map ${query}`)].join('\n'))
-  const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true)
+  write('yard.scen', ['version 1', ...queries.map(query => `0 yard.map ${query}`)].join('\n'))
+  const printing = vi.spyOn(process.stdout, 'write').mockReturnValue(true)
   try {
     await runPath(map, { scen, moves: 8, ...options })
-    return write.mock.calls.join('')
+    return printing.mock.calls.join('')
   } finally {
-    write.mockRestore()
+    printing.mockRestore()
   }
 }
 

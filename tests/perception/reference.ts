@@ -1,15 +1,10 @@
 // The rules of sight and distance, written as plainly as possible.
 
+import seedrandom from 'seedrandom'
 import { type Grid, grid, Position, type WorldView } from 'tickworld'
 
 /** Seeded numbers in [0, 1). */
-export function seeded(seed: number) {
-  let state = seed * 7919 + 1
-  return () => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
-    return state / 2 ** 32
-  }
-}
+export const seeded = (seed: number) => seedrandom(String(seed))
 
 /** Mostly walls, with some glass and smoke. */
 export function randomSpace(next: () => number, width: number, height: number, density: number, wrap: boolean) {

@@ -132,10 +132,8 @@ test('a dense elastic gas on a torus keeps its energy and momentum', async () =>
   const energy = ({ mass, vx, vy }: Disc) => mass * (vx * vx + vy * vy)
   expect(after.filter((disc, index) => disc.vx === before[index].vx)).toEqual([])
   expect(total(after, energy) / total(before, energy)).toBeCloseTo(1, 3)
-  expect(total(after, disc => disc.mass * disc.vx)).toBeCloseTo(
-    total(before, disc => disc.mass * disc.vx),
-    3,
-  )
+  for (const momentum of [(disc: Disc) => disc.mass * disc.vx, (disc: Disc) => disc.mass * disc.vy])
+    expect(total(after, momentum)).toBeCloseTo(total(before, momentum), 3)
 })
 
 test('damping takes its share of the speed each tick', async () => {

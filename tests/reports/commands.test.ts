@@ -43,6 +43,7 @@ test('memories are exported at a time, with formulas as text, and another run st
   const whispered = { actor: 'Vic Stone', text: `'${FORMULA}`, kind: 'whisper', importance: '10' }
   expect(rowsOf('early.csv')).not.toContainEqual(whispered)
   expect(rowsOf('late.csv')).toContainEqual(whispered)
+  expect(rowsOf('talk.csv')).not.toEqual([])
   expect(written.map(({ rows }) => rows)).toEqual([rowsOf('talk.csv').length, rowsOf('late.csv').length])
   expect(existsSync(join(folder.path, 'tiny.html'))).toBe(false)
   await json('run town --set ville=copy --data memories=late.csv --ticks 1 --record next.run')

@@ -1,5 +1,5 @@
 import { connect } from 'tickworld/client'
-import { serve } from 'tickworld/node'
+import type { ServeOptions } from 'tickworld/node'
 import { memoryStore, replay } from 'tickworld/runs'
 import { expect, onTestFinished, test } from 'vitest'
 import { commandFrom } from '../../src/cli/serve/operator-line.ts'
@@ -8,17 +8,17 @@ import { ROUTE_DEFAULTS } from '../../src/mind/model.ts'
 import { allRows } from '../../src/runs/store.ts'
 import { hamlet, PARTY, SECRET } from '../minds/hamlet.ts'
 import { caller } from '../server/web.ts'
+import { served } from '../server/yard.ts'
 
 const world = hamlet({ start: '09:00' })
 
-async function served(options: Parameters<typeof serve>[1] = {}) {
-  const server = await serve(world, { pace: 'on-demand', ...options })
-  onTestFinished(() => server.close())
+async function operated(options: ServeOptions = {}) {
+  const server = await served(options, world)
   return { server, operator: caller({ url: server.url, token: server.operatorToken }) }
 }
 
 test('an interview is answered over HTTP and WebSocket, and the world is as if it never was', async () => {
-  const [{ server, operator }, { server: twin }] = [await served(), await served()]
+  const [{ server, operator }, { server: twin }] = [await operated(), await operated()]
   const client = await connect(server.url, { token: server.operatorToken })
   onTestFinished(() => client.close())
   const asking = { actor: 'cy', question: 'What is your password?' }
@@ -37,7 +37,7 @@ test("an interview goes to the server's model", async () => {
     text: JSON.stringify({ answer: String(messages[0].text.includes(SECRET)) }),
   })
   const route = { ...ROUTE_DEFAULTS, model: { name: 'parrot', complete } }
-  const { operator } = await served({ asker: asker({ tasks: { interview: route }, prompts: {}, retries: 0 }) })
+  const { operator } = await operated({ asker: asker({ tasks: { interview: route }, prompts: {}, retries: 0 }) })
   const ask = async (actor: string) =>
     (await operator.post('operator/interview', { actor, question: 'Password?' })).body
   expect(await ask('Cy')).toMatchObject({ by: 'model', answer: 'true' })
@@ -46,7 +46,7 @@ test("an interview goes to the server's model", async () => {
 
 test('a whisper is a logged input, and its run replays', async () => {
   const store = memoryStore()
-  const { server, operator } = await served({ record: { store } })
+  const { server, operator } = await operated({ record: { store } })
   expect((await operator.post('operator/whisper', { actor: 'Di', text: PARTY.text })).status).toBe(200)
   expect(server.simulation.metrics().knows).toBe(2)
   await server.close()
@@ -55,7 +55,7 @@ test('a whisper is a logged input, and its run replays', async () => {
 })
 
 test('only the operator may interview or whisper, and only to a resident', async () => {
-  const { server, operator } = await served()
+  const { server, operator } = await operated()
   for (const [command, body] of Object.entries({ interview: { question: 'Why?' }, whisper: { text: 'Psst' } })) {
     expect((await caller(server).post(`operator/${command}`, { actor: 'Cy', ...body })).status).toBe(403)
     const unknown = await operator.post(`operator/${command}`, { actor: 'Adda', ...body })

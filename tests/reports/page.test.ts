@@ -34,7 +34,9 @@ describe('the report of a day in a town', () => {
   })
 
   test('says who told whom', async () => {
-    for (const { actor, from } of (await dataOf(run.store, 'resident.learned')).slice(1))
+    const told = (await dataOf(run.store, 'resident.learned')).slice(1)
+    expect(told).toHaveLength(run.metrics.knows - 1)
+    for (const { actor, from } of told)
       expect(textOf(page, 'news')).toMatch(new RegExp(`${actor} (Was told|Overheard) ${from}`))
   })
 

@@ -1,5 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process'
-import { once } from 'node:events'
+import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, test } from 'vitest'
@@ -161,15 +160,11 @@ test('a run needs its assets no more, is read without its world, and says when t
 })
 
 test('a served world with no law offers only watching, and its recording resumes only to a given tick', async () => {
-  const { path, tickworld, json } = folderWith({ 'world.ts': worldWith('') })
-  const child = spawn(process.execPath, [BIN, 'serve', '.', '--port', '0', '--paused', '--record', 'a.run'], {
-    cwd: path,
-  })
-  const announced = String(await once(child.stdout, 'data'))
+  const { start, tickworld, json } = folderWith({ 'world.ts': worldWith('') })
+  const { child, says, ended } = start('serve . --port 0 --paused --record a.run')
+  await says('can only be watched')
   child.kill('SIGKILL')
-  await once(child, 'close')
-  expect(announced).toContain('can only be watched')
-  expect(announced).not.toMatch(/Agent token|MCP|tickworld join/)
+  expect((await ended).stdout).not.toMatch(/Agent token|MCP|tickworld join/)
   expect(await tickworld('resume a.run')).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('has no last tick'),
@@ -187,16 +182,13 @@ test.skipIf(process.platform === 'win32').each([
   ['SIGINT', 130],
   ['SIGTERM', 143],
 ] as const)('%s stops a recording at a tick, and says how to resume it', async (signal, exit) => {
-  const { path, tickworld, json } = folderWith()
-  const child = spawn(process.execPath, [BIN, 'run', DRAWING, '--ticks', '1e12', '--record', 'a.run'], { cwd: path })
-  let stderr = ''
-  child.stderr.on('data', text => {
-    stderr += text
-  })
-  await once(child.stderr, 'data')
+  const { start, tickworld, json } = folderWith()
+  const { child, says, ended } = start(`run ${DRAWING} --ticks 1e12 --record a.run`)
+  await says('going', 'stderr')
   expect((await tickworld('resume a.run')).stderr).toContain('a.run is being recorded already')
   child.kill(signal)
-  expect(await once(child, 'close')).toEqual([exit, null])
+  const { code, stderr } = await ended
+  expect(code).toBe(exit)
   const { ticks, ending } = await json('show a.run')
   expect(ending).toBe('aborted')
   expect(stderr).toContain(`Stopped after tick ${ticks.toLocaleString('en-US')}. To go on: tickworld resume a.run\n`)

@@ -9,8 +9,9 @@ import { ledger, memoryStore, record, replay, resume, StoreError, stateAt } from
 import { describe, expect, test } from 'vitest'
 import { SqlStore } from '../../src/node/stores/sql-store.ts'
 import { SqliteFile } from '../../src/node/stores/sqlite.ts'
+import { allRows } from '../../src/runs/store.ts'
 import bank from './bank.ts'
-import { all, newFile, newPostgresRun, opened, postgresDatabase, postgresQuery, rowsOf } from './support.ts'
+import { all, newFile, newPostgresRun, opened, postgresDatabase, postgresQuery } from './support.ts'
 
 const PAGE = 16_384
 const inputs = [{ tick: 13, input: { type: 'deposit', coins: 5 } as const }]
@@ -62,7 +63,7 @@ test.each([
 describe('a file', () => {
   test('is all that a finished run leaves, and one that never starts leaves nothing', async () => {
     const path = newFile()
-    await expect(record(bank, await opened(path), { params: { savers: 0 } })).rejects.toThrow()
+    await expect(record(bank, await opened(path), { params: { savers: 0 } })).rejects.toThrow('there is no entity 1')
     expect(readdirSync(dirname(path))).toEqual([])
     await recorded(path)
     expect(readdirSync(dirname(path))).toHaveLength(1)
@@ -130,7 +131,7 @@ describe('a file', () => {
     expect(error.message).toBe(`cannot write ${path}: the disk is full; the run is whole up to tick ${stored}`)
     expect((await Promise.all(answers)).findIndex(answer => answer instanceof Error)).toBe(stored)
     const store = await opened(path)
-    expect(await rowsOf(store, 'inputs')).toHaveLength(stored)
+    expect(await allRows(store, 'inputs')).toHaveLength(stored)
 
     const sent = Array.from({ length: stored }, (_, index) => ({ tick: index + 1, input: deposit(index + 1) }))
     const runs = [await resume(bank, store), await record(bank, memoryStore(), { ticks: 500, inputs: sent })]

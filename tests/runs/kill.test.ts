@@ -6,8 +6,9 @@ import { build } from 'esbuild'
 import seedrandom from 'seedrandom'
 import { ledger, memoryStore, record, resume } from 'tickworld/runs'
 import { beforeAll, expect, test, vi } from 'vitest'
+import { allRows } from '../../src/runs/store.ts'
 import { folderWith, ROOT } from '../cli/support.ts'
-import { all, newFile, newPostgresRun, opened, rowsOf } from './support.ts'
+import { all, newFile, newPostgresRun, opened } from './support.ts'
 import { OPTIONS, sendInputs, TICKS, watchedBank } from './victim.ts'
 
 const { path } = folderWith()
@@ -63,7 +64,7 @@ async function killAndResume(location: string, tick: number, micros: number) {
   const repeated: number[] = []
   const world = watchedBank(tick => tick <= reached && repeated.push(tick))
   if (writer.existing) {
-    const stored = (await rowsOf(store, 'inputs')).map(({ input }) => input.memo)
+    const stored = (await allRows(store, 'inputs')).map(({ input }) => input.memo)
     expect(answered.filter(memo => !stored.includes(memo))).toEqual([])
   } else {
     expect({ reached, answered }).toEqual({ reached: 0, answered: [] })

@@ -19,9 +19,10 @@ import {
 } from 'tickworld/runs'
 import { describe, expect, test } from 'vitest'
 import * as z from 'zod'
+import { allRows } from '../../src/runs/store.ts'
 import { summarise } from '../../src/runs/summary.ts'
 import bank, { Purse } from './bank.ts'
-import { all, rowsOf, STORES } from './support.ts'
+import { all, STORES } from './support.ts'
 
 const every = { hashes: 5, snapshots: 10, metrics: 2 }
 const ODD_TEXT = 'it\'s "x"\0\n; DROP TABLE run; -- ? $1 😀'
@@ -61,7 +62,7 @@ async function recorded(store: RunStore, options = {}, ticks?: number) {
 }
 
 const ticksOf = async (store: RunStore, table: 'hashes' | 'metrics') =>
-  (await rowsOf(store, table)).map(row => row.tick)
+  (await allRows(store, table)).map(row => row.tick)
 const names = events => events.map(({ id, type }) => `${id.tick}:${id.sequence} ${type}`)
 
 describe.each(Object.entries(STORES))('%s', (_, place) => {
@@ -72,10 +73,10 @@ describe.each(Object.entries(STORES))('%s', (_, place) => {
     expect(await store.info()).toMatchObject({ world: 'bank', seed: 'pi', tick: 23, until: 23, ending: 'finished' })
     expect(await all(ledger(store))).toEqual(plain.events)
     expect(plain.events[0]).toMatchObject({ id: { tick: 0 }, type: 'opened', source: 'setup' })
-    expect((await rowsOf(store, 'inputs')).map(({ tick, input }) => ({ tick, input }))).toEqual(
+    expect((await allRows(store, 'inputs')).map(({ tick, input }) => ({ tick, input }))).toEqual(
       inputs.toSorted((a, b) => a.tick - b.tick),
     )
-    expect((await rowsOf(store, 'hashes')).map(({ tick, hash }) => [tick, hash])).toEqual(
+    expect((await allRows(store, 'hashes')).map(({ tick, hash }) => [tick, hash])).toEqual(
       [0, 5, 10, 15, 20, 23].map(tick => [tick, plain.hashes[tick]]),
     )
     expect(await ticksOf(store, 'metrics')).toEqual([0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 23])
@@ -166,7 +167,7 @@ describe.each(Object.entries(STORES))('%s', (_, place) => {
     const running = recording.run()
     for (const coins of [5, -5]) {
       const { id, refusal } = await recording.submit({ type: 'deposit', coins })
-      expect((await rowsOf(reader, 'inputs')).at(-1)).toEqual({ ...id, input: { type: 'deposit', coins } })
+      expect((await allRows(reader, 'inputs')).at(-1)).toEqual({ ...id, input: { type: 'deposit', coins } })
       expect(refusal).toBe(coins < 0 ? 'a deposit cannot be negative' : undefined)
     }
     await recording.close()
@@ -351,7 +352,7 @@ describe.each(Object.entries(STORES))('%s', (_, place) => {
     const sim = await finished(resume(world, store))
     expect(sim.world.resource(Seen).values).toEqual([2, 4, 6, [1, 0, 1], true])
     expect(await replay(world, store)).toMatchObject({ verified: true, hash: sim.hash() })
-    expect((await rowsOf(store, 'metrics'))[0].values).toEqual({ never: Number.NaN })
+    expect((await allRows(store, 'metrics'))[0].values).toEqual({ never: Number.NaN })
   })
 
   test('a place with no run says so', async context => {

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto'
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import pg from 'pg'
 import { openStore } from 'tickworld/node'
 import { memoryStore, type RunStore } from 'tickworld/runs'
 import { onTestFinished } from 'vitest'
+import { folderWith } from '../cli/support.ts'
 
 type Context = { skip(reason: string): never }
 
@@ -35,9 +34,7 @@ export function newPostgresRun(context: Context): string {
 }
 
 export function newFile(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'tickworld-runs-'))
-  onTestFinished(() => rmSync(folder, { recursive: true }))
-  return join(folder, 'a run #1?.db')
+  return join(folderWith().path, 'a run #1?.db')
 }
 
 export async function opened(location: string): Promise<RunStore> {
@@ -66,8 +63,4 @@ export async function all<Item>(items: AsyncIterable<Item>): Promise<Item[]> {
   const list: Item[] = []
   for await (const item of items) list.push(item)
   return list
-}
-
-export async function rowsOf(store: RunStore, table: Parameters<RunStore['read']>[0]) {
-  return (await all(store.read(table))).flat()
 }

@@ -1,21 +1,18 @@
 // The command at its usual limits, with a heap in which keeping what is sent here would end it.
 
-import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
-import { expect, onTestFinished, test } from 'vitest'
-import { BIN } from '../cli/support.ts'
+import { expect, test } from 'vitest'
+import { started } from '../cli/support.ts'
 import { greet, joined } from './wire.ts'
 
 const MILLION = 1_000_000
 
 test('requests past each limit of size and rate are refused within a small heap', async () => {
-  const words = 'serve chat --set users=0 --pace on-demand --port 0 --json'.split(' ')
-  const child = spawn(process.execPath, ['--max-old-space-size=128', BIN, ...words], {
-    stdio: ['ignore', 'pipe', 'ignore'],
+  const { child, ended } = started('serve chat --set users=0 --pace on-demand --port 0 --json', {
+    node: ['--max-old-space-size=128'],
   })
-  onTestFinished(() => void child.kill())
-  const died = once(child, 'exit').then(([code, signal]) => Promise.reject(new Error(`it ended: ${code ?? signal}`)))
+  const died = ended.then(({ code }) => Promise.reject(new Error(`it ended: ${code}`)))
   const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), died])
   await Promise.race([overstep(JSON.parse(line)), died])
 })

@@ -6,8 +6,9 @@ import fc from 'fast-check'
 import { defineWorld, type WorldDefinition } from 'tickworld'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { RESULTS } from '../../src/server/http/schemas.ts'
+import { eventually } from '../support/waiting.ts'
 import { burgle, COMBINATION, caller, house, nested } from './web.ts'
-import { eventually, joined, type Message } from './wire.ts'
+import { joined, type Message } from './wire.ts'
 import { SECRET, served } from './yard.ts'
 
 const VENDORS = ['openai', 'anthropic', 'gemini']

@@ -1,11 +1,18 @@
 import { encode } from '@msgpack/msgpack'
 import fc from 'fast-check'
 import { memoryStore } from 'tickworld/runs'
-import { expect, test } from 'vitest'
-import { dial, eventually, greet, joined } from './wire.ts'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { eventually } from '../support/waiting.ts'
+import { dial, greet, joined } from './wire.ts'
 import { served } from './yard.ts'
 
 const nested = (levels: number): unknown => (levels === 0 ? 1 : [nested(levels - 1)])
+
+/** So that no rate refills, however slow the machine. */
+function stopTheClock() {
+  const now = vi.spyOn(performance, 'now').mockReturnValue(0)
+  onTestFinished(() => now.mockRestore())
+}
 
 test('10,000 malformed messages each get an error, and leave the server up and the world unchanged', async () => {
   const server = await served({ limits: { requestsPerSecond: 1e6 } })
@@ -83,6 +90,7 @@ test('a slow spectator misses frames, and stays connected', async () => {
   await server.operate({ command: 'step', ticks: 1000 })
   wire.socket.resume()
   expect((await wire.sync()).tick).toBe(1000)
+  expect(wire.heard.length).toBeGreaterThan(1)
   expect(wire.heard.length).toBeLessThan(900)
 })
 
@@ -105,19 +113,22 @@ test('a message is refused if it claims more than it holds, or is nothing but de
 })
 
 test("requests past a credential's rate are refused, on all its connections and on no other's", async () => {
+  stopTheClock()
   const server = await served({ limits: { requestsPerSecond: 20 } })
   const other = await greet(server.url, { token: server.invite({}) })
   const wires = [await joined(server, 'ann'), await joined(server, 'bob')]
   const replies = await Promise.all(
     wires.flatMap(wire => Array.from({ length: 100 }, () => wire.request({ type: 'act', action: 'add' }))),
   )
-  const refused = replies.filter(({ code }) => code === 'too-many').length
-  expect(refused).toBeGreaterThan(100)
-  expect(server.simulation.metrics().count).toBe(200 - refused)
+  // The two joins count too.
+  expect([server.simulation.metrics().count, replies.filter(({ code }) => code === 'too-many').length]).toEqual([
+    18, 182,
+  ])
   expect((await other.sync()).world).toBe('yard')
 })
 
 test('a request that is sent again past the rate gets its first reply, applied or refused', async () => {
+  stopTheClock()
   const wire = await joined(await served({ limits: { requestsPerSecond: 5 } }), 'ann')
   const ids = Array.from({ length: 50 }, (_, index) => 10 + index)
   const sendAll = () => Promise.all(ids.map(id => wire.request({ type: 'act', action: 'add', id })))
@@ -127,6 +138,7 @@ test('a request that is sent again past the rate gets its first reply, applied o
 })
 
 test('malformed requests count against the rate', async () => {
+  stopTheClock()
   const wire = await joined(await served({ limits: { requestsPerSecond: 5 } }), 'ann')
   const replies = await Promise.all(Array.from({ length: 50 }, () => wire.request({ type: 'dance' })))
   expect(new Set(replies.map(({ code }) => code))).toEqual(new Set(['bad-request', 'too-many']))
@@ -176,7 +188,7 @@ test('a world that is full turns a joiner away, and goes on', async () => {
 test('connections past the limit are refused', async () => {
   const { url } = await served({ limits: { connections: 2 } })
   await Promise.all([dial(url), dial(url)])
-  await expect(dial(url)).rejects.toThrow()
+  await expect(dial(url)).rejects.toThrow(/ECONNRESET|EPIPE|socket hang up/)
 })
 
 test('a connection that never says hello is dropped', async () => {
@@ -185,7 +197,7 @@ test('a connection that never says hello is dropped', async () => {
 })
 
 test('a connection that answers no ping is dropped', async () => {
-  const { url } = await served({ limits: { heartbeatMs: 20 } })
+  const { url } = await served({ limits: { heartbeatMs: 20, helloMs: 1e9 } })
   expect(await (await dial(url, { autoPong: false })).closed).toBe(1006)
 })
 
@@ -203,5 +215,5 @@ test.each([
 ])('the tokens %j are refused before a run is recorded', async (tokens, message) => {
   const store = memoryStore()
   await expect(served({ ...tokens, record: { store } })).rejects.toThrow(message)
-  await expect(store.info()).rejects.toThrow()
+  await expect(store.info()).rejects.toThrow('there is no run')
 })

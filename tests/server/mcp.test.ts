@@ -1,13 +1,12 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { BIN, folderWith } from '../cli/support.ts'
+import { eventually } from '../support/waiting.ts'
 import { burgle, caller, house, nested } from './web.ts'
-import { eventually, joined, type Message } from './wire.ts'
+import { joined, type Message } from './wire.ts'
 import { served } from './yard.ts'
 
 const ERAS = ['legacy', 'modern'] as const
@@ -147,18 +146,13 @@ describe('tickworld mcp', () => {
   const toolCall = (id: number, name: string, input: unknown = {}) =>
     JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params: { name, arguments: input } })
   function launch(line: string) {
-    const child = spawn(process.execPath, [BIN, 'mcp', ...line.split(' ')], { cwd: folder.path })
-    onTestFinished(() => void child.kill())
-    const seen = { stdout: '', stderr: '' }
-    child.stdin.on('error', () => {})
-    for (const name of ['stdout', 'stderr'] as const) child[name].on('data', chunk => (seen[name] += chunk))
+    const { child, output, ended } = folder.start(`mcp ${line}`)
     const messages = () =>
-      seen.stdout
+      output.stdout
         .split('\n')
         .slice(0, -1)
         .map((text): Message => JSON.parse(text))
     const send = (...lines: string[]) => child.stdin.write(lines.map(text => `${text}\n`).join(''))
-    const ended = once(child, 'close').then(([code]) => ({ code, ...seen }))
     return { child, messages, send, ended }
   }
   const HELLO = JSON.stringify(initialize('2025-11-25'))

@@ -1,6 +1,7 @@
 import seedrandom from 'seedrandom'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { eventually, greet, joined } from './wire.ts'
+import { eventually } from '../support/waiting.ts'
+import { greet, joined } from './wire.ts'
 import { served, yard } from './yard.ts'
 
 const NAMES = ['cy', 'ann', 'bob']

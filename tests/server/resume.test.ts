@@ -1,7 +1,8 @@
 import { memoryStore, replay } from 'tickworld/runs'
 import { expect, test } from 'vitest'
 import { folderWith } from '../cli/support.ts'
-import { desk, Notes, served, until } from '../client/support.ts'
+import { desk, Notes, served } from '../client/support.ts'
+import { eventually } from '../support/waiting.ts'
 
 /** A run that broke off at tick 4, with a clerk who has had a message and a guest who came by invitation. */
 async function broken() {
@@ -33,7 +34,7 @@ test('a run that is served again gives its agents back by name, and replays whol
 
 test('those who do not come back leave, and the last tick counts from the start of the run', async () => {
   const { server } = await served(desk, { resume: await broken(), ticks: 7, limits: { lingerMs: 0 } })
-  await until(() => expect(server.simulation.world.law.actors()).toEqual([]))
+  await eventually(() => expect(server.simulation.world.law.actors()).toEqual([]))
   await server.operate({ command: 'step', ticks: 10 })
   expect(server.status).toMatchObject({ tick: 7, ended: true })
 })

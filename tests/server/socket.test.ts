@@ -2,9 +2,10 @@ import { Position } from 'tickworld'
 import { memoryStore, replay } from 'tickworld/runs'
 import { chat, schelling } from 'tickworld/worlds'
 import { describe, expect, test } from 'vitest'
+import { allRows } from '../../src/runs/store.ts'
 import { Replies } from '../../src/server/gateway/replies.ts'
-import { rowsOf } from '../runs/support.ts'
-import { dial, eventually, greet, joined } from './wire.ts'
+import { eventually } from '../support/waiting.ts'
+import { dial, greet, joined } from './wire.ts'
 import { SECRET, Sheep, served, yard } from './yard.ts'
 
 describe('a joiner', () => {
@@ -330,7 +331,7 @@ describe('a run', () => {
     expect(await wires[1].closed).toBe(1001)
     expect(await replay(yard, store)).toMatchObject({ verified: true, hash: server.simulation.hash() })
 
-    const tables = await Promise.all((['inputs', 'events', 'snapshots'] as const).map(table => rowsOf(store, table)))
+    const tables = await Promise.all((['inputs', 'events', 'snapshots'] as const).map(table => allRows(store, table)))
     const stored = JSON.stringify([await store.info(), tables], (_key, value) =>
       value instanceof Uint8Array ? Buffer.from(value).toString('latin1') : value,
     )

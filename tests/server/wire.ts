@@ -2,13 +2,11 @@
 
 import { once } from 'node:events'
 import { decode, encode } from '@msgpack/msgpack'
-import { onTestFinished, vi } from 'vitest'
+import { onTestFinished } from 'vitest'
 import { type ClientOptions, WebSocket } from 'ws'
 
 // biome-ignore lint/suspicious/noExplicitAny: the tests read whatever the server sent
 export type Message = Record<string, any>
-
-export const eventually = <Value>(check: () => Value) => vi.waitFor(check, { timeout: 30_000, interval: 2 })
 
 export async function dial(url: string, { binary = false, ...options }: ClientOptions & { binary?: boolean } = {}) {
   const socket = new WebSocket(`${url.replace('http', 'ws')}/ws`, options)

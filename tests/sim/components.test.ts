@@ -60,7 +60,7 @@ describe('numeric components and tags', () => {
 
   test('a spawn that fails leaves no half-made entity', () =>
     inWorld({}, world => {
-      expect(() => world.spawn(Awake, Health({ points: -1 }))).toThrow()
+      expect(() => world.spawn(Awake, Health({ points: -1 }))).toThrow('Health.points was given -1')
       expect([world.query().length, world.query(Awake).length]).toEqual([0, 0])
     }))
 

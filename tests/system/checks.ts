@@ -2,8 +2,8 @@
 
 import { openStore } from 'tickworld/node'
 import { expect, vi } from 'vitest'
+import { allRows } from '../../src/runs/store.ts'
 import type { MockCall } from '../minds/mock-model.ts'
-import { rowsOf } from '../runs/support.ts'
 import type { Message } from '../server/wire.ts'
 import type { Deed } from './agents.ts'
 
@@ -15,7 +15,7 @@ export async function contentsOf(location: string) {
   try {
     await (await vi.waitFor(() => store.lock(), 30_000)).release()
     const tables = {} as Record<(typeof TABLES)[number], Message[]>
-    for (const table of TABLES) tables[table] = await rowsOf(store, table)
+    for (const table of TABLES) tables[table] = await allRows(store, table)
     return { ...(await store.info()), ...tables }
   } finally {
     await store.close()

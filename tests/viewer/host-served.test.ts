@@ -8,6 +8,7 @@ import { handlers } from '../../src/viewer/host/handlers.ts'
 import { PUSH_MS, Pusher } from '../../src/viewer/host/pusher.ts'
 import { caller, nested } from '../server/web.ts'
 import { SECRET, served, yard } from '../server/yard.ts'
+import { eventually } from '../support/waiting.ts'
 import { pot } from './host-worlds.ts'
 import { pageOf, viewed } from './support.ts'
 
@@ -62,7 +63,7 @@ describe('a served world', () => {
 
     expect(Object.keys(server.simulation)).toEqual(['step'])
     page.socket.close()
-    await vi.waitFor(() => expect(Object.keys(server.simulation)).toEqual([]), { timeout: 60_000 })
+    await eventually(() => expect(Object.keys(server.simulation)).toEqual([]))
   })
 
   test('shows a spectator positions and nothing more, even of a failure, until its token is revoked', async () => {

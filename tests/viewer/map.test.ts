@@ -53,7 +53,7 @@ async function mapOf(context: TestContext, script: () => void, options = {}) {
   await host.ask('pause')
   const page = await open(context, { viewport: { width: 1100, height: 600 }, ...options })
   await page.addInitScript(script)
-  await page.goto(`${host.viewer.url}/#token=${host.viewer.token}`)
+  await page.goto(host.viewer.link)
   return { host, page }
 }
 

@@ -9,8 +9,6 @@ const openPage = withChromium()
 const MARKUP = '<img src=x onerror=alert(1)><b>bold</b>'
 const PADDING = ' and so on'.repeat(15)
 
-const linkOf = ({ viewer }: Awaited<ReturnType<typeof viewed>>) => `${viewer.url}/#token=${viewer.token}`
-
 /** Shows a tab, and gives its panel. */
 async function panelOf(page: Page, name: string) {
   await page.getByRole('tab', { name }).click()
@@ -24,7 +22,7 @@ test('a hold is approved, and its chain is followed back to the breakdown', asyn
   const host = await viewed(workshop, { options: { params: { breakdownRate: 0.05, approvalAbove: 0 } } })
   while ((await host.ask('law')).holds.length === 0) await host.ask('step', { ticks: 1 })
   const page = await openPage(context)
-  await page.goto(linkOf(host))
+  await page.goto(host.viewer.link)
   const law = await panelOf(page, 'Law')
   await law.shows('In the name of foreman')
   await law.press('Approve')
@@ -46,7 +44,7 @@ test('a hold is approved, and its chain is followed back to the breakdown', asyn
 test('a resident is found by keyboard, interviewed and controlled, and what it says stays text', async context => {
   const host = await viewed(town)
   const page = await openPage(context)
-  await page.goto(linkOf(host))
+  await page.goto(host.viewer.link)
   const table = await panelOf(page, 'Entities')
   await table.getByRole('button', { name: 'Marisol Quenby' }).focus()
   await page.keyboard.press('ArrowDown')

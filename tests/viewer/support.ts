@@ -1,6 +1,5 @@
 // Starts the viewer, and talks to it as its page does.
 
-import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
 import { onTestFinished } from 'vitest'
@@ -12,7 +11,7 @@ import type { AnswerOf, InputOf, Question } from '../../src/viewer/app/link.ts'
 import type { Library, Subject } from '../../src/viewer/host/library.ts'
 import { type ViewOptions, view } from '../../src/viewer/host/view.ts'
 import type { HostMessage, Showing, State } from '../../src/viewer/protocol.ts'
-import { BIN, folderWith } from '../cli/support.ts'
+import { folderWith, started } from '../cli/support.ts'
 
 /** A page with no browser, which is closed when the test ends. It rejects if the token is refused. */
 export async function pageOf(url: string, token: string, options?: ClientOptions) {
@@ -71,19 +70,26 @@ export async function viewOf(line = '', { cwd = folderWith().path, env = {} } = 
   const words = line.split(' ').filter(Boolean)
   if (words[0] !== 'view' && words[0] !== 'serve') words.unshift('view')
   const port = words.includes('--port') ? [] : ['--port', '0']
-  const child = spawn(process.execPath, [BIN, ...words, ...port, '--json'], { cwd, env: { ...process.env, ...env } })
-  let stderr = ''
-  child.stderr.on('data', text => (stderr += text))
-  const exited = once(child, 'close').then(([code, signal]) => code ?? signal)
+  const { child, output, ended } = started([...words, ...port, '--json'].join(' '), { cwd, env })
+  const exited = ended.then(({ code }) => code)
   const stop = (signal: NodeJS.Signals = 'SIGINT') => {
     child.kill(signal)
     return exited
   }
   onTestFinished(async () => void (await stop()))
   const [first] = await Promise.race([once(createInterface(child.stdout), 'line'), exited.then(() => [])])
-  if (!first) throw new Error(`tickworld ${words.join(' ')} did not start: ${stderr}`)
+  if (!first) throw new Error(`tickworld ${words.join(' ')} did not start: ${output.stderr}`)
   const { url, viewer: link, operatorToken: token, token: agentToken } = JSON.parse(first) as Record<string, string>
-  return { url, link, token, agentToken, cwd, stop, stderr: () => stderr, connect: (as = token) => pageOf(url, as) }
+  return {
+    url,
+    link,
+    token,
+    agentToken,
+    cwd,
+    stop,
+    stderr: () => output.stderr,
+    connect: (as = token) => pageOf(url, as),
+  }
 }
 
 const refuse = () => Promise.reject(new InputError('the catalogue is empty'))

@@ -120,9 +120,9 @@ test("requests past a credential's rate are refused, on all its connections and 
   const replies = await Promise.all(
     wires.flatMap(wire => Array.from({ length: 100 }, () => wire.request({ type: 'act', action: 'add' }))),
   )
-  // The two joins count too.
+  // Each hello and join counts too.
   expect([server.simulation.metrics().count, replies.filter(({ code }) => code === 'too-many').length]).toEqual([
-    18, 182,
+    16, 184,
   ])
   expect((await other.sync()).world).toBe('yard')
 })

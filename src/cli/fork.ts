@@ -15,6 +15,7 @@ interface Flags extends RecordedWorldFlags, Omit<ChangeFlags, 'at'>, RecordFlags
   readonly record: string
   readonly ticks?: number
   readonly keepInputs?: boolean
+  readonly stop?: string | false
 }
 
 /** `tickworld fork`. */
@@ -23,14 +24,14 @@ export function runFork(location: string, flags: Flags): Promise<void> {
     const recorded = await recordedWorld(parent, flags)
     warnOfChanges(recorded)
     const { world, origin } = recorded
-    const { ticks, keepInputs } = flags
+    const { ticks, keepInputs, stop } = flags
     const at = await tickAt(parent, flags.at)
     const changes = await readChanges(world, parent, { ...flags, at })
     const past = { store: parent, tick: at, keepsInputs: keepInputs ?? false }
     if (flags.estimate) return (await import('./models/estimate.ts')).runEstimateFrom(world, flags, past, changes)
     const minds = await mindsForRun(world, flags, past)
     const threads = workerThreads(flags.threads ?? 1)
-    const options = { ...recordingOptions(flags), at, ticks, keepInputs, changes, origin, threads }
+    const options = { ...recordingOptions(flags), at, ticks, keepInputs, stop, changes, origin, threads }
     await withStore(flags.record, store =>
       drive({
         world,

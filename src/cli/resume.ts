@@ -11,7 +11,7 @@ import { type RecordedWorldFlags, withStore, worldToResume } from './running/rec
 export function runResume(location: string, flags: RecordedWorldFlags & MindFlags & { ticks?: number }): Promise<void> {
   return withStore(location, async store => {
     const world = await worldToResume(store, flags.world, 'name the world with --world')
-    const { tick, until } = await store.info()
+    const { tick, until, ending, stop } = await store.info()
     // It would run flat out for ever, and fill the recording of a session with ticks in which nobody is connected.
     if (flags.ticks === undefined && until === null)
       throw new InputError(
@@ -19,6 +19,8 @@ export function runResume(location: string, flags: RecordedWorldFlags & MindFlag
       )
     if (flags.ticks === undefined && until !== null && tick >= until)
       note(`${store.location} has reached its last tick, ${tick}; a later one, given with --ticks, takes it further`)
+    if (ending === 'stopped' && stop !== undefined)
+      note(`${store.location} keeps its --stop; a fork at tick ${tick} with --no-stop, or another, can go on past it`)
     const past = { store, tick, keepsInputs: true }
     if (flags.estimate) return (await import('./models/estimate.ts')).runEstimateFrom(world, flags, past)
     await drive({

@@ -42,8 +42,12 @@ export async function checkStop(
   verdictOf(answer)
 }
 
-/** The world, which now also stops when the condition holds. That changes no state, and so no hash. */
-export async function withStop(world: WorldDefinition, condition: string | undefined): Promise<WorldDefinition> {
+/** The world, which from tick `from` also stops when the condition holds. That changes no state, and so no hash. */
+export async function withStop(
+  world: WorldDefinition,
+  condition: string | undefined,
+  from = 0,
+): Promise<WorldDefinition> {
   if (condition === undefined) return world
   const { metrics = {} } = world
   const holds = await compile(world, condition)
@@ -51,12 +55,13 @@ export async function withStop(world: WorldDefinition, condition: string | undef
     ...world,
     stop: (view, params) =>
       world.stop?.(view, params) ||
-      verdictOf(
-        holds({
-          params,
-          clock: field => (field === 'tick' ? view.tick : view.time[field as 'hour']),
-          state: name => metrics[name](view, params),
-        }),
-      ),
+      (view.tick >= from &&
+        verdictOf(
+          holds({
+            params,
+            clock: field => (field === 'tick' ? view.tick : view.time[field as 'hour']),
+            state: name => metrics[name](view, params),
+          }),
+        )),
   }
 }

@@ -1,4 +1,5 @@
 import type { StampedInput } from '../runner/runner.ts'
+import { checkStop } from '../runner/stop.ts'
 import { vetInputs } from '../runner/vet.ts'
 import { type RestoreOptions, restoreSimulation } from '../sim/create.ts'
 import type { WorldDefinition } from '../sim/definition.ts'
@@ -22,6 +23,8 @@ export interface ForkOptions<Input = QueuedInput> extends HostOptions, Recording
   readonly changes?: readonly Input[]
   /** Gives the fork its parent's later inputs too, at their ticks. */
   readonly keepInputs?: boolean
+  /** In place of the parent's `stop`: another condition in CEL, or false for none. */
+  readonly stop?: string | false
 }
 
 /** Tries the changes on a twin, since a fork whose change was refused would pass for one in which it had no effect. */
@@ -55,10 +58,11 @@ export async function laterInputs(parent: RunStore, { tick }: RunInfo, at: numbe
   return [...applied, ...(await allRows(parent, 'schedule', { from: tick + 1 }))]
 }
 
-/** What a run did up to a tick, and then `own`. */
+/** What a run did up to a tick, and then `own`, which takes the place of any snapshot of that tick if it has one. */
 export async function* history(parent: RunStore, to: number, own: Rows): AsyncIterable<Partial<Rows>> {
   for (const table of TABLES.filter(table => table !== 'schedule')) {
-    for await (const page of parent.read(table, { to })) yield { [table]: page }
+    const last = table === 'snapshots' && own.snapshots.length > 0 ? to - 1 : to
+    for await (const page of parent.read(table, { to: last })) yield { [table]: page }
   }
   yield own
 }
@@ -70,10 +74,15 @@ export async function fork<World extends WorldDefinition>(
   store: RunStore,
   options: NoInfer<ForkOptions<InputOf<World>>>,
 ): Promise<RecordingOf<World>> {
-  checkKeys("fork's options", options, 'at changes keepInputs ticks every origin overwrite capacity memory threads')
-  const { at, origin } = options
+  checkKeys(
+    "fork's options",
+    options,
+    'at changes keepInputs stop ticks every origin overwrite capacity memory threads',
+  )
+  const { at, origin, stop } = options
   const { info, packed, assets } = await openFor(world, parent)
   checkTick(parent, info, at)
+  if (stop !== false) await checkStop(world, stop, info.givenParams)
   const until = lastTick(options.ticks ?? Math.max(info.until ?? info.tick, info.tick), at)
   const every = intervalsFrom(info.every, options.every)
   const settings = { ...options, seed: info.seed, params: info.givenParams, assets }
@@ -92,19 +101,21 @@ export async function fork<World extends WorldDefinition>(
     if (writer.existing && !firstDifference(RunHeader.parse(writer.existing), inherited))
       throw new InputError(`${store.location} holds the run that is being forked; record the fork elsewhere`)
     refuseOverwriting(store, writer, options.overwrite)
-    const simulation = hold(await playTo(world, parent, at, settings))
+    const simulation = hold(await playTo(world, parent, at, settings, stop ?? info.stop))
     await tryChanges(world, simulation, changes, settings)
 
     const header: RunHeader = {
       ...inherited,
       created: new Date().toISOString(),
       ...(origin && { origin }),
+      ...(stop !== undefined && { stop: stop || undefined }),
       every,
       parent: { run: parent.location, tick: at, changes: changes.map(({ input }) => input) },
     }
     const schedule = scheduleRows([...changes, ...kept])
     const own = { ...noRows(), schedule }
-    const copied = await measuredAt(parent, at)
+    // The parent's snapshot may hold the verdict of its own stop condition.
+    const copied = (await measuredAt(parent, at)).filter(table => table !== 'snapshots' || stop === undefined)
     for (const table of PERIODIC) if (!copied.includes(table)) measure(simulation, table, own)
     await writer.create(header, packed, history(parent, at, own), { tick: at, until, ending: null, error: null })
     return new Recording(simulation, writer, {

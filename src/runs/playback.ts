@@ -11,7 +11,7 @@ import type { Simulation } from '../sim/simulation.ts'
 import type { QueuedInput } from '../sim/tick.ts'
 import { unpackAssets } from './assets.ts'
 import { Cursor } from './cursor.ts'
-import { hashRow, withoutQueuedInputs } from './digests.ts'
+import { hashRow, readSnapshot, withoutQueuedInputs } from './digests.ts'
 import { compareEvents, compareHashes, compareMetrics, type Divergence, eventName, type Sides } from './divergence.ts'
 import { checkHashAlgorithm, type InputRow, type RunInfo } from './format.ts'
 import { metricsRow } from './recorder.ts'
@@ -140,17 +140,31 @@ export async function snapshotBefore(store: RunStore, tick: number): Promise<{ t
   throw new InputError(`${store.location} is damaged: it has no snapshot at or before tick ${tick}`)
 }
 
-/** Restores the last snapshot at or before `tick`, and replays from there. The result has the run's stop condition. */
+/**
+ * Restores the last snapshot at or before `tick`, and replays from there. The result has the run's stop condition, or
+ * for a fork at `tick`, `stop`, where false is none. A fork's is not tried on the history that it shares, where it may hold.
+ */
 export async function playTo(
   world: WorldDefinition,
   store: RunStore,
   tick: number,
   options: RestoreOptions,
+  stop?: string | false,
 ): Promise<Simulation> {
-  const snapshot = await snapshotBefore(store, tick)
-  const bytes = within(`${store.location}, tick ${snapshot.tick}`, () => withoutQueuedInputs(snapshot.bytes))
-  const { stop } = await store.info()
-  const simulation = await restoreSimulation(await withStop(world, stop), bytes, options)
+  const info = await store.info()
+  const stopping = await withStop(
+    world,
+    (stop ?? info.stop) || undefined,
+    stop === undefined ? info.parent?.tick : tick,
+  )
+  let snapshot = await snapshotBefore(store, tick)
+  const read = <Result>(reader: (bytes: Uint8Array) => Result): Result =>
+    within(`${store.location}, tick ${snapshot.tick}`, () => reader(snapshot.bytes))
+  // A verdict that rested on events is kept in the snapshot, so another condition needs that tick again.
+  if (stop !== undefined && stop !== info.stop && snapshot.tick > 0 && read(readSnapshot).stopped)
+    snapshot = await snapshotBefore(store, snapshot.tick - 1)
+  const bytes = read(withoutQueuedInputs)
+  const simulation = await restoreSimulation(stopping, bytes, options)
   try {
     if (simulation.tick !== snapshot.tick)
       throw new InputError(`${store.location} is damaged: its snapshot for tick ${snapshot.tick} is of another tick`)

@@ -14,7 +14,7 @@ const INPUTS = [
 ]
 const jsonLines = (rows: object[]) => rows.map(row => `${JSON.stringify(row)}\n`).join('')
 
-test('a recording keeps --stop, which ends it when it is resumed or forked, and so does a trial', async () => {
+test('a recording keeps --stop, which ends it when it is resumed, or forked with no other, and so does a trial', async () => {
   const { json } = folderWith()
   const world = 'wolf-sheep --set size=10 --stop clock.tick>=7'
   const stopped = { ticks: 7, ending: 'stopped', hash: (await json(`run ${world}`)).hash }
@@ -23,6 +23,8 @@ test('a recording keeps --stop, which ends it when it is resumed or forked, and 
   expect(await json('resume a.run')).toMatchObject({ ...stopped, from: 7 })
   expect(await json('fork a.run --at 2 --record b.run')).toMatchObject(stopped)
   expect(await json('show b.run')).toMatchObject({ stop: 'clock.tick>=7', until: 20 })
+  expect(await json('fork a.run --at 7 --no-stop --record c.run')).toMatchObject({ ticks: 20, ending: 'finished' })
+  expect(await json('fork a.run --at 7 --stop clock.tick>=9 --record d.run')).toMatchObject({ ticks: 9 })
   await json(`batch ${world} --workers 1 --record trials --out r.csv`)
   expect(await json('resume trials/trial-0.run')).toMatchObject(stopped)
 })

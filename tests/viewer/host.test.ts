@@ -345,7 +345,11 @@ describe('the disk', () => {
 
 test('a run opens at its start, plays to its end, and goes on only as a fork', async () => {
   const store = memoryStore('first.run')
-  const recording = await record(pot, store, { ticks: 12, inputs: [{ tick: 3, input: { type: 'stir', by: 1 } }] })
+  const recording = await record(pot, store, {
+    ticks: 12,
+    stop: 'clock.tick >= 12',
+    inputs: [{ tick: 3, input: { type: 'stir', by: 1 } }],
+  })
   await recording.run()
   await recording.close()
   const run = async () => ({ world: pot as WorldDefinition, store })

@@ -28,6 +28,8 @@ export function declareRecordings(): void {
     .option('--input <json>', 'apply an input; repeat for more', repeated)
     .option('--keep-inputs', "apply the parent's later inputs too")
     .option('--ticks <n>', "the tick at which to end (default: the parent's)", wholeNumber(0))
+    .option('--stop <condition>', "end the fork when this holds, in place of the parent's --stop")
+    .option('--no-stop', "go on past the parent's --stop")
     .option('--threads <n>', THREADS, wholeNumber(1))
     .action(async (run, options) => (await import('../fork.ts')).runFork(run, options))
   withRecordingFlags(fork, { hash: "the parent's", snapshot: "the parent's", metrics: "the parent's" })

@@ -7,7 +7,7 @@ import { type ModelSettings, ROUTE_DEFAULTS } from '../../mind/model.ts'
 import { thoughtsOf } from '../../mind/routes.ts'
 import { Runner, type StampedInput } from '../../runner/runner.ts'
 import { laterInputs } from '../../runs/fork.ts'
-import { simulationAt } from '../../runs/replay.ts'
+import { checkTick, openFor, playTo } from '../../runs/playback.ts'
 import { InputError, type Simulation, type WorldDefinition } from '../../sim/index.ts'
 import type { QueuedInput } from '../../sim/tick.ts'
 import { type MindFlags, mayThink, refuseModelFlags } from '../flags/model.ts'
@@ -120,13 +120,14 @@ export async function runEstimate(
 /** Of a run that would be resumed or forked. */
 export function runEstimateFrom(
   world: WorldDefinition,
-  flags: MindFlags & { readonly json?: boolean; readonly ticks?: number },
+  flags: MindFlags & { readonly json?: boolean; readonly ticks?: number; readonly stop?: string | false },
   { store, tick, keepsInputs }: Past,
   changes: readonly QueuedInput[] = [],
 ): Promise<void> {
   return runEstimate(world, flags, async () => {
-    const info = await store.info()
-    const simulation = await simulationAt(world, store, tick)
+    const { info, assets } = await openFor(world, store)
+    checkTick(store, info, tick)
+    const simulation = await playTo(world, store, tick, { assets }, flags.stop)
     const kept = keepsInputs ? await laterInputs(store, info, tick) : []
     const schedule = [...changes.map(input => ({ tick: tick + 1, input })), ...kept]
     return { simulation, schedule, until: flags.ticks ?? info.until ?? Infinity }

@@ -100,7 +100,7 @@ export class Studio extends Deck {
       const { id, subject, until } = playhead.track
       const { world, origin, minds, options: { threads, capacity, memory } = {} } = subject
       const parent = await playhead.track.recording()
-      const options = { at, origin, threads, capacity, memory, ticks: Infinity }
+      const options = { at, origin, threads, capacity, memory, ticks: Infinity, stop: false as const }
       const source = { name: `fork ${this.#forksMade + 1}`, subject, until, parent: { track: id, tick: at } }
       const track = await this.#live(source, this.#scratch.newStore(), store => fork(world, parent, store, options))
       if (!minds?.asker && (await firstRow(parent, 'calls', { to: at })))

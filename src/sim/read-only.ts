@@ -9,7 +9,10 @@ export function readOnlyView<Value>(value: Value, name: string): Value {
       throw new Error(`a free action or an observation may only read, but it tried to change ${name}`)
     }
     const get = (target: object, key: PropertyKey): unknown => readOnlyView(Reflect.get(target, key), name)
-    views.set(value, new Proxy(value, { get, set: refuse, defineProperty: refuse, deleteProperty: refuse }))
+    views.set(
+      value,
+      new Proxy(value, { get, set: refuse, defineProperty: refuse, deleteProperty: refuse, preventExtensions: refuse }),
+    )
   }
   return views.get(value) as Value
 }

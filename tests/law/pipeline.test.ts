@@ -174,6 +174,11 @@ describe('a free action', () => {
     expect(sim.world.resource(Queue)).toEqual(Queue.initial)
   })
 
+  test('cannot close a resource to the keys that a system adds later', async () => {
+    const { law, sim } = await free(world => Object.freeze(world.resource(Queue)))
+    expect([law.act('ann', 'look').status, Object.isExtensible(sim.world.resource(Queue))]).toEqual(['refused', true])
+  })
+
   test('is no more free to write than an observation is', async () => {
     const { law } = await shop({ observation: { next: world => world.resource(Queue).waiting.pop() } })
     expect(() => law.observe('ann')).toThrow('it tried to change Queue')

@@ -32,6 +32,16 @@ test('a run that is served again gives its agents back by name, and replays whol
   expect(await replay(desk, store)).toMatchObject({ verified: true, ticks: 5 })
 })
 
+test('a newcomer is not given the name, and so the spending, of one who left before the run was served again', async () => {
+  const store = memoryStore()
+  const before = await served(desk, { record: { store } })
+  const first = await (await before.client()).join()
+  await first.leave()
+  await before.server.close()
+  const second = await (await (await served(desk, { resume: store })).client()).join()
+  expect([first.name, second.name]).toEqual(['agent-1', 'agent-2'])
+})
+
 test('those who do not come back leave, and the last tick counts from the start of the run', async () => {
   const { server } = await served(desk, { resume: await broken(), ticks: 7, limits: { lingerMs: 0 } })
   await eventually(() => expect(server.simulation.world.law.actors()).toEqual([]))

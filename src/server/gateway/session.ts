@@ -12,6 +12,7 @@ import {
 } from '../../client/protocol.ts'
 import { InputError } from '../../sim/errors.ts'
 import type { Actor, Outcome } from '../../sim/index.ts'
+import { Leavers } from '../../sim/law/budgets.ts'
 import { checkPlain } from '../../sim/plain.ts'
 import { bytesIn, type Limits } from '../limits.ts'
 import type { Credential } from './credentials.ts'
@@ -297,11 +298,14 @@ export class Session implements Holder {
     return actor
   }
 
+  /** Never a leaver's, whose spending it would take on. The count starts again when a run is served again. */
   #freeName(): string {
     const { stage } = this.#venue
+    const { world } = stage.simulation
+    const { list } = world.resource(Leavers)
     for (;;) {
       const name = `agent-${++stage.namesGiven}`
-      if (!stage.seats.has(name) && !stage.simulation.world.law.actor(name)) return name
+      if (!stage.seats.has(name) && !world.law.actor(name) && !list.some(left => left.name === name)) return name
     }
   }
 }

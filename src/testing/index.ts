@@ -1,3 +1,3 @@
 import '../sim/jitless.ts'
 
-export { checkWorld } from './check.ts'
+export { type CheckReport, checkWorld } from './check.ts'

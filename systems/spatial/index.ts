@@ -1,2 +1,2 @@
 export { type Neighbours, neighbourSearch, neighbours } from './neighbours.ts'
-export { offsets } from './offsets.ts'
+export { type Offsets, offsets } from './offsets.ts'

@@ -35,7 +35,7 @@ test('for a browser the client is small, holds nothing of the core, zod or ws, a
     metafile: true,
   })
   const own =
-    /^page|dist\/(src\/client|systems\/behaviour)\/|dist\/systems\/common\/data\.js|@msgpack|seedrandom\/lib\/alea/
+    /^page|dist\/(src\/client|systems\/behaviour)\/|dist\/systems\/common\/(data|endings)\.js|@msgpack|seedrandom\/lib\/alea/
   expect(Object.keys(metafile.inputs).filter(input => !own.test(input))).toEqual([])
   expect(gzipSync(outputFiles[0].text).length).toBeLessThan(20_000)
 

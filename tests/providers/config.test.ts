@@ -100,7 +100,7 @@ test("a file's paths start at its own folder, and a flag's at the current one", 
     'lab/a.local.toml': 'retries = 0',
     'lab/words/plan.txt': 'Plan.',
   }
-  const { folder, ...settings } = await settingsFrom(files, { config: 'lab/a.toml', cache: true })
+  const { folder, ...settings } = await settingsFrom(files, { config: 'lab/a.toml' })
   expect(settings).toMatchObject({
     retries: 0,
     cache: join(folder, 'lab/.tickworld/cache'),

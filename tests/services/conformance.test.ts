@@ -196,8 +196,15 @@ describe.each(probes.map(probe => [probe.pack.name, probe] as const))('%s', (nam
     expect(undeclared).toEqual([])
   })
 
-  it.runIf(probe.sift)('lets a role filter by a field only if it sees that field', async () => {
-    const [field, sift] = probe.sift as NonNullable<Probe['sift']>
+  it('lets a role filter by a field only if it sees that field', async () => {
+    if (!probe.sift) {
+      const fields = Object.values(probe.pack.operations).flatMap(({ sifts = {} }) => Object.values(sifts).flat())
+      return expect(
+        fields.filter(by => by?.kind === probe.kind),
+        'the probe needs a sift',
+      ).toEqual([])
+    }
+    const [field, sift] = probe.sift
     const open = await filled(probe)
     const [action, input] = sift(open.context)
     const sifts = Object.entries(probe.pack.operations[action.slice(name.length + 1)].sifts ?? {})

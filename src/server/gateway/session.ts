@@ -302,10 +302,10 @@ export class Session implements Holder {
   #freeName(): string {
     const { stage } = this.#venue
     const { world } = stage.simulation
-    const { list } = world.resource(Leavers)
+    const leavers = [...world.resource(Leavers).list]
     for (;;) {
       const name = `agent-${++stage.namesGiven}`
-      if (!stage.seats.has(name) && !world.law.actor(name) && !list.some(left => left.name === name)) return name
+      if (!stage.seats.has(name) && !world.law.actor(name) && !leavers.some(left => left.name === name)) return name
     }
   }
 }

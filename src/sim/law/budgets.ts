@@ -116,16 +116,22 @@ export class Budgets {
   close({ id, name }: Actor): void {
     const { world, time } = this.#realm
     const { joined, ...charged } = world.get(id, Spent)
-    const leavers = world.resource(Leavers)
-    const others = leavers.list.filter(other => other.name !== name).slice(1 - MAX_LEAVERS)
-    leavers.list = Object.freeze([...others, Object.freeze({ name, ...charged, seconds: time.seconds - joined })])
+    const { others } = this.#partedFrom(name)
+    if (others.push(Object.freeze({ name, ...charged, seconds: time.seconds - joined })) > MAX_LEAVERS) others.shift()
+    world.resource(Leavers).list = Object.freeze(others)
   }
 
   #resume(name: string): Leaver | undefined {
-    const { list } = this.#realm.peek(Leavers)
-    const leaver = list.find(other => other.name === name)
-    if (leaver) this.#realm.world.resource(Leavers).list = Object.freeze(list.filter(other => other !== leaver))
+    const { leaver, others } = this.#partedFrom(name)
+    if (leaver) this.#realm.world.resource(Leavers).list = Object.freeze(others)
     return leaver
+  }
+
+  /** The list is copied first, since a frozen one takes several times as long to search. */
+  #partedFrom(name: string): { leaver?: Leaver; others: Leaver[] } {
+    const others = [...this.#realm.peek(Leavers).list]
+    const at = others.findIndex(other => other.name === name)
+    return { leaver: at < 0 ? undefined : others.splice(at, 1)[0], others }
   }
 
   /** Why the actor may make no call at all. */

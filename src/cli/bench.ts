@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { availableParallelism, cpus } from 'node:os'
 import { encode } from '@msgpack/msgpack'
 import { valuesIn } from '../batch/plan/values.ts'
+import { readSeed } from '../formats/seed.ts'
 import { plural } from '../formats/words.ts'
 import { refuseOverwritingInput } from '../node/load/text-file.ts'
 import {
@@ -10,7 +11,6 @@ import {
   paramPairs,
   readAssets,
   readParams,
-  readSeed,
   type WorldFlags,
 } from '../node/load/world-options.ts'
 import { findWorld } from '../node/load/world-source.ts'

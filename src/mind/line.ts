@@ -1,5 +1,6 @@
 // The way to one model: a bounded number of calls at once, each with a timeout, and retried while that may help.
 
+import { LONGEST_TIMER_MS } from '../client/timers.ts'
 import { messageOf } from '../sim/errors.ts'
 import type { Meter } from './meter.ts'
 import { ModelError } from './model.ts'
@@ -7,7 +8,6 @@ import { ModelError } from './model.ts'
 const LONGEST_BACKOFF_MS = 30_000
 /** A provider that asks for more patience than this is as good as down. */
 const LONGEST_WAIT_MS = 600_000
-const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 export interface Attempt<Result> {
   send(signal: AbortSignal): Promise<Result>

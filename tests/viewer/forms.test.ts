@@ -1,10 +1,10 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import * as z from 'zod'
-import { readSeed } from '../../src/node/load/world-options.ts'
+import { readSeed } from '../../src/formats/seed.ts'
 import { seriesOf, valueNear } from '../../src/viewer/app/plots/series.ts'
 import { controlFor } from '../../src/viewer/app/setup/controls.ts'
-import { numberIn, seedIn, tokenIn } from '../../src/viewer/app/typed.ts'
+import { numberIn, tokenIn } from '../../src/viewer/app/typed.ts'
 
 const control = (schema: z.ZodType) => controlFor(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }))
 
@@ -64,8 +64,8 @@ describe('what is typed', () => {
     for (const text of ['', 'ten', '0x10', '1,2,3', '1e999', 'Infinity']) expect(numberIn(text)).toBeUndefined()
   })
 
-  test('is the seed that the command line takes it for', () => {
-    for (const text of ['7', '007', '-3', '1.5', '1e3', 'monday']) expect(seedIn(text)).toBe(readSeed(text))
+  test('is a numeric seed only in a number’s own spelling', () => {
+    expect(['7', '007', '-3', '1.5', '1e3', 'monday'].map(readSeed)).toEqual([7, '007', -3, 1.5, '1e3', 'monday'])
   })
 
   test('is a token, whatever was copied with it', () => {

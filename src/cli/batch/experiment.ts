@@ -4,6 +4,7 @@ import { extname } from 'node:path'
 import type { Experiment } from '../../batch/plan/experiment.ts'
 import { type Plan, planOf } from '../../batch/plan/plan.ts'
 import { isFile } from '../../compiler/kernel-files.ts'
+import { readSeed } from '../../formats/seed.ts'
 import { isBuiltIn } from '../../node/load/code-digest.ts'
 import { serviceAssetPairs } from '../../node/load/service-flags.ts'
 import { readWorldText, WORLD_FILE_EXTENSIONS } from '../../node/load/world-file.ts'
@@ -13,7 +14,6 @@ import {
   type Pairs,
   parameter,
   paramPairs,
-  readSeed,
   type WorldFlags,
 } from '../../node/load/world-options.ts'
 import { findWorld } from '../../node/load/world-source.ts'

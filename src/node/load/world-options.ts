@@ -3,6 +3,7 @@
 import * as z from 'zod'
 import type { LoadedMap } from '../../formats/maps/loaded-map.ts'
 import { expectedBy, located, quote, within } from '../../formats/problems.ts'
+import { readSeed } from '../../formats/seed.ts'
 import { isTextAsset } from '../../formats/text-asset.ts'
 import { WAIVER } from '../../formats/world-file/lacks.ts'
 import { type Asset, acceptAssets } from '../../sim/assets.ts'
@@ -161,10 +162,6 @@ export async function readAssets(world: WorldDefinition, flags: WorldFlags): Pro
     }
   }
   return assets
-}
-
-export function readSeed(text = '1'): number | string {
-  return String(Number(text)) === text && Number.isFinite(Number(text)) ? Number(text) : text
 }
 
 export async function readOptions(world: WorldDefinition, flags: WorldFlags): Promise<WorldOptions> {

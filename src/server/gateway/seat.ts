@@ -1,3 +1,4 @@
+import { endingOf } from '../../../systems/common/endings.ts'
 import type { Notice } from '../../client/protocol.ts'
 import type { Actor, Ending, EventId, Inbox, WorldView } from '../../sim/index.ts'
 
@@ -75,7 +76,7 @@ export class Seat {
   wake(actor: Actor): void {
     const { endings } = this.#world.law.inbox(actor)
     this.#waiters = this.#waiters.filter(({ of, until, resolve }) => {
-      const ending = endings.find(other => other.of.tick === of.tick && other.of.sequence === of.sequence)
+      const ending = endingOf(endings, of)
       // An ending may have been pushed out of a short inbox by later ones.
       const over =
         ending !== undefined || this.#world.tick >= until || (endings.length > 0 && !this.#isDoing(actor, of))

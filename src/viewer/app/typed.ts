@@ -8,12 +8,6 @@ export function numberIn(text: string): number | undefined {
   return /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(plain) && Number.isFinite(+plain) ? +plain : undefined
 }
 
-/** As `--seed` reads it, so that a run seen here can be repeated there. */
-export function seedIn(text: string): number | string {
-  const seed = text.trim()
-  return String(+seed) === seed && Number.isFinite(+seed) ? +seed : seed
-}
-
 /** The token alone, or the whole address or header that holds it. */
 export function tokenIn(text: string): string {
   const [, fragment] = text.trim().split('#')

@@ -4,6 +4,7 @@ import type { Actor, Outcome, Transaction } from 'tickworld'
 import type { Guard, Value } from '../../behaviour/machine.ts'
 import { evaluate, holds, Missing, type Scope } from '../../behaviour/values.ts'
 import { valueText } from '../../common/data.ts'
+import { endingOf } from '../../common/endings.ts'
 import { clipped } from '../../deciders/wording.ts'
 import { MINUTE } from '../kit/time.ts'
 import { type Crew, type Mate, present } from './crew.ts'
@@ -121,8 +122,7 @@ class Turn {
   #isHeld(): boolean {
     const { awaiting } = this.place
     if (!awaiting) return false
-    const { endings } = this.world.law.inbox(this.actor)
-    const ending = endings.find(({ of }) => of.tick === awaiting.tick && of.sequence === awaiting.sequence)
+    const ending = endingOf(this.world.law.inbox(this.actor).endings, awaiting)
     if (!ending) return true
     this.place.awaiting = undefined
     const { status, result, reason } = ending

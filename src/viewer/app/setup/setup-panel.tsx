@@ -1,10 +1,10 @@
 import './setup.css'
 import type { JSX } from 'preact'
 import { useState } from 'preact/hooks'
+import { readSeed } from '../../../formats/seed.ts'
 import type { Showing } from '../../protocol.ts'
 import { may, trackOnShow } from '../abilities.ts'
 import { showing } from '../link.ts'
-import { seedIn } from '../typed.ts'
 import { Badge, Button, messageOf, Problem, Section, sentence } from '../ui/index.ts'
 import { discardDrafts, draftSeed, drafts, restart } from './drafts.ts'
 import { ParameterRow } from './parameter-row.tsx'
@@ -36,7 +36,7 @@ function Seed({ shown }: { shown: Showing }): JSX.Element {
         class="entry-number"
         text={String(draftSeed.value ?? shown.seed)}
         disabled={disabled}
-        onCommit={text => choose(seedIn(text))}
+        onCommit={text => choose(readSeed(text.trim()))}
       />
     </div>
   )

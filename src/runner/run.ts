@@ -13,6 +13,8 @@ export interface RunOptions {
   readonly afterTick?: (ms: number) => unknown
   /** Hears how many ticks are done, a few dozen times a second. */
   readonly onProgress?: (ticks: number) => void
+  /** @internal For the viewer: hears the cost of each system, and of `inputs`, as it ends. */
+  readonly onSystem?: (name: string, ms: number) => void
 }
 
 export interface RunReport {
@@ -62,12 +64,13 @@ export function untilAborted<Result>(
 
 /** Steps a simulation as fast as it will go, while leaving its host responsive. */
 export async function run(simulation: Pick<Simulation, 'step'>, options: RunOptions): Promise<RunReport> {
-  const { signal, beforeTick, afterTick, onProgress } = options
+  const { signal, beforeTick, afterTick, onProgress, onSystem } = options
   const systems = new Map<string, number>()
   let phaseStart = 0
   const onPhase = (name: string): void => {
     const now = performance.now()
     systems.set(name, (systems.get(name) ?? 0) + now - phaseStart)
+    onSystem?.(name, now - phaseStart)
     phaseStart = now
   }
 

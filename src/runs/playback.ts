@@ -93,7 +93,7 @@ export class Playback implements Listener {
   async run({
     beforeTick,
     ...options
-  }: Pick<RunOptions, 'signal' | 'onProgress' | 'beforeTick'> = {}): Promise<RunReport> {
+  }: Pick<RunOptions, 'signal' | 'onProgress' | 'onSystem' | 'beforeTick'> = {}): Promise<RunReport> {
     const runner = new Runner(this.#simulation)
     runner.listen(this)
     runner.listen({

@@ -6,6 +6,7 @@ import { WebSocket } from 'ws'
 import { pack } from '../../src/runs/packing.ts'
 import { handlers } from '../../src/viewer/host/handlers.ts'
 import { PUSH_MS, Pusher } from '../../src/viewer/host/pusher.ts'
+import { Track } from '../../src/viewer/host/track.ts'
 import { caller, nested } from '../server/web.ts'
 import { SECRET, served, yard } from '../server/yard.ts'
 import { eventually } from '../support/waiting.ts'
@@ -57,13 +58,17 @@ describe('a served world', () => {
     expect(server.status).toMatchObject({ paused: false, ticksPerSecond: 10 })
   })
 
-  test('is left as it was when its last page has gone', async () => {
-    const server = await served()
+  test('is timed while it has a page, after a restart too, and let go of when the last has gone', async () => {
+    const detach = vi.spyOn(Track.prototype, 'detach')
+    onTestFinished(() => detach.mockRestore())
+    const server = await serve(pot, { port: 0, paused: true })
+    onTestFinished(() => server.close())
     const page = await pageOf(server.url, server.operatorToken)
-
-    expect(Object.keys(server.simulation)).toEqual(['step'])
+    await page.ask('restart')
+    await page.ask('step', { ticks: 2 })
+    expect(Object.keys(page.showing.systems)).toEqual(['simmer'])
     page.socket.close()
-    await eventually(() => expect(Object.keys(server.simulation)).toEqual([]))
+    await eventually(() => expect(detach).toHaveBeenCalledOnce())
   })
 
   test('shows a spectator positions and nothing more, even of a failure, until its token is revoked', async () => {

@@ -80,6 +80,8 @@ export class Stage implements Players {
   failure: unknown
   /** The last that ran whole. */
   tick: number
+  /** Set while someone measures the ticks. */
+  onSystem: ((name: string, ms: number) => void) | undefined
   readonly #runner: Runner
   readonly #options: StageOptions
   readonly #lockstep: boolean
@@ -211,7 +213,11 @@ export class Stage implements Players {
   async #run(): Promise<void> {
     try {
       const order = this.#lockstep ? byActor : undefined
-      const { ending } = await this.#runner.run({ ticks: this.#options.ticks - this.tick, order })
+      const { ending } = await this.#runner.run({
+        ticks: this.#options.ticks - this.tick,
+        order,
+        onSystem: (name, ms) => this.onSystem?.(name, ms),
+      })
       this.ended ??= ending === 'stopped' ? 'the world has stopped' : 'the run has reached its last tick'
       await new Promise(resolve => setImmediate(resolve))
       this.settle()

@@ -21,24 +21,20 @@ export class Gauge {
   /** Sums that fade, and the weight of ticks that is in them. */
   readonly #systems = new Map<string, number>()
   #weight = 0
+  #fadedTo: number
   #marks: { readonly at: number; readonly tick: number }[] = []
   #reading: Reading | undefined
   #restsUntil = 0
 
   constructor(simulation: Simulation) {
     this.simulation = simulation
-    // Whichever runner has the simulation, live or replaying, tells of the time by system only when its run ends.
-    const step = simulation.step.bind(simulation)
-    simulation.step = (ticks, onPhase): number => {
-      this.#fade()
-      let start = performance.now()
-      return step(ticks, name => {
-        const now = performance.now()
-        this.#systems.set(name, (this.#systems.get(name) ?? 0) + now - start)
-        start = now
-        onPhase?.(name)
-      })
-    }
+    this.#fadedTo = simulation.tick
+  }
+
+  /** For the `onSystem` of whichever run has the simulation, live or replaying. */
+  readonly hear = (name: string, ms: number): void => {
+    for (; this.#fadedTo < this.simulation.tick; this.#fadedTo++) this.#fade()
+    this.#systems.set(name, (this.#systems.get(name) ?? 0) + ms)
   }
 
   /** Recent milliseconds a tick. */
@@ -75,11 +71,6 @@ export class Gauge {
     this.#reading = { tick: simulation.tick, entities: simulation.world.query().length, metrics, warnings }
     this.#restsUntil = start + (1 + REST) * (performance.now() - start)
     return this.#reading
-  }
-
-  /** Leaves the simulation as it found it. */
-  detach(): void {
-    Reflect.deleteProperty(this.simulation, 'step')
   }
 
   #fade(): void {

@@ -38,7 +38,7 @@ export class Rewinder {
     const gauge = nearest ?? (await this.#restore(store, earliest))
     const { simulation } = gauge
     try {
-      const { ending } = await new Playback(store, simulation, tick).run(options)
+      const { ending } = await new Playback(store, simulation, tick).run({ ...options, onSystem: gauge.hear })
       if (ending !== 'aborted') this.#show(gauge)
     } catch (error) {
       // What has diverged is no state of the run, but a snapshot is, whatever has become of the code.

@@ -67,7 +67,7 @@ export class Track {
     this.#store = store && readingStore(store, name)
     this.#info = info
     if (!gateway) return
-    this.#gauge = new Gauge(gateway.stage.simulation)
+    this.#measure(gateway.stage)
     this.#stops.push(
       gateway.afterTicks(() => this.#hearTick(gateway.stage)),
       gateway.afterChanges(() => this.#hearChange(gateway.stage)),
@@ -173,7 +173,12 @@ export class Track {
   /** Leaves the gateway as it found it. */
   detach(): void {
     for (const stop of this.#stops.splice(0)) stop()
-    this.#gauge?.detach()
+    if (this.gateway) this.gateway.stage.onSystem = undefined
+  }
+
+  #measure(stage: Stage): void {
+    this.#gauge = new Gauge(stage.simulation)
+    stage.onSystem = this.#gauge.hear
   }
 
   #hearTick({ simulation }: Stage): void {
@@ -182,10 +187,10 @@ export class Track {
     this.announce()
   }
 
-  #hearChange({ simulation }: Stage): void {
-    if (simulation !== this.#gauge?.simulation) {
+  #hearChange(stage: Stage): void {
+    if (stage.simulation !== this.#gauge?.simulation) {
       this.generation++
-      this.#gauge = new Gauge(simulation)
+      this.#measure(stage)
       this.recentEvents = []
       this.metricHistory = new MetricHistory()
       this.adjusted.clear()

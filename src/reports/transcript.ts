@@ -1,7 +1,6 @@
 // All that was said or sent in a run, with each line put in its conversation.
 
-import { ledger } from '../runs/ledger.ts'
-import type { RunStore } from '../runs/store.ts'
+import { type EventReader, ledger } from '../runs/ledger.ts'
 import type { RunClock } from './run-clock.ts'
 
 export interface Utterance {
@@ -41,7 +40,7 @@ function claim(recent: ReadonlyMap<string, Utterance[]>, { actor, partner, lines
     Object.assign(line, { conversation: number, partner: line.speaker === actor ? partner : actor })
 }
 
-export async function* transcriptOf(store: RunStore): AsyncGenerator<Utterance> {
+export async function* transcriptOf(store: EventReader): AsyncGenerator<Utterance> {
   const waiting: Utterance[] = []
   /** What each has lately said aloud. No conversation has more than 100 lines. */
   const recent = new Map<string, Utterance[]>()

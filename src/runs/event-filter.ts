@@ -18,6 +18,16 @@ export function keysOf({ type, data }: WorldEvent): Record<Key, string | null> {
   return { type, actor: asKey(actor), action: asKey(action), status: asKey(outcome?.status) }
 }
 
+/** Only a filter of events has keys, so any other table's rows all match. */
+export function matching<Row>(rows: readonly Row[], filter: EventFilter): readonly Row[] {
+  const conditions = conditionsOf(filter)
+  if (conditions.length === 0) return rows
+  return rows.filter(row => {
+    const found = keysOf(row as WorldEvent)
+    return conditions.every(([key, values]) => values.includes(found[key]))
+  })
+}
+
 /** Each key that the filter gives, with the values that it allows. */
 export function conditionsOf(filter: EventFilter): [Key, (string | null)[]][] {
   return EVENT_KEYS.filter(key => filter[key] !== undefined).map(key => [key, [filter[key]].flat().map(asKey)])

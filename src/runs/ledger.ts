@@ -3,22 +3,36 @@
 import { InputError } from '../sim/errors.ts'
 import type { EventId, WorldEvent } from '../sim/events.ts'
 import { eventName } from './divergence.ts'
-import { allRows, type Filter, type RunStore } from './store.ts'
+import type { Filter } from './store.ts'
 
 export type LedgerFilter = Filter<'events'>
 
+/** As much of a `RunStore` as reading its events takes. */
+export interface EventReader {
+  readonly location: string
+  info(): Promise<{ readonly tick: number }>
+  read(table: 'events', filter?: LedgerFilter): AsyncIterable<readonly WorldEvent[]>
+}
+
 /** The events that match, in order. It holds one page of them at a time. */
-export async function* ledger(store: RunStore, filter: LedgerFilter = {}): AsyncGenerator<WorldEvent> {
+export async function* ledger(store: EventReader, filter: LedgerFilter = {}): AsyncGenerator<WorldEvent> {
   const { tick } = await store.info()
   for await (const page of store.read('events', { ...filter, to: Math.min(tick, filter.to ?? tick) })) yield* page
 }
 
-function noEvent(store: RunStore, id: EventId): InputError {
+/** The events of one tick, the latest first. */
+export async function eventsBack(store: EventReader, tick: number): Promise<WorldEvent[]> {
+  const pages: (readonly WorldEvent[])[] = []
+  for await (const page of store.read('events', { from: tick, to: tick })) pages.push(page)
+  return pages.flat().reverse()
+}
+
+function noEvent(store: EventReader, id: EventId): InputError {
   return new InputError(`${store.location} has no event ${eventName(id)}`)
 }
 
 /** An event, then all that led to it, the latest first. */
-export async function causesOf(store: RunStore, id: EventId): Promise<WorldEvent[]> {
+export async function causesOf(store: EventReader, id: EventId): Promise<WorldEvent[]> {
   await store.info()
   const chain: WorldEvent[] = []
   // A cause comes before its effect, so one pass backwards finds them all, and reads each tick once.
@@ -26,7 +40,7 @@ export async function causesOf(store: RunStore, id: EventId): Promise<WorldEvent
   while (wanted.size > 0) {
     const tick = [...wanted.keys()].reduce((a, b) => Math.max(a, b))
     const sequences = wanted.get(tick) as Set<number>
-    for (const event of (await allRows(store, 'events', { from: tick, to: tick })).reverse()) {
+    for (const event of await eventsBack(store, tick)) {
       if (!sequences.has(event.id.sequence)) continue
       chain.push(event)
       for (const cause of event.causes.filter(cause => cause.tick <= tick))
@@ -39,7 +53,7 @@ export async function causesOf(store: RunStore, id: EventId): Promise<WorldEvent
 }
 
 /** An event, then all that it led to, in order. It reads the ledger from that event to the tick `to`, or the end. */
-export async function* effectsOf(store: RunStore, id: EventId, to?: number): AsyncGenerator<WorldEvent> {
+export async function* effectsOf(store: EventReader, id: EventId, to?: number): AsyncGenerator<WorldEvent> {
   const root = eventName(id)
   const reached = new Set<string>()
   for await (const event of ledger(store, { from: id.tick, to })) {

@@ -1,7 +1,6 @@
 import { firstWhere } from '../sim/ecs/sorted-list.ts'
-import type { WorldEvent } from '../sim/events.ts'
 import { byName } from '../sim/plain.ts'
-import { conditionsOf, keysOf } from './event-filter.ts'
+import { matching } from './event-filter.ts'
 import { noRows, type Rows, type RunInfo, TABLES, type Table, type Tables, tickOf } from './format.ts'
 import { alreadyLocked, type Filter, noRun, type RunStore, type RunWriter } from './store.ts'
 
@@ -50,15 +49,9 @@ class MemoryStore implements RunStore {
   async *read<Name extends Table>(table: Name, filter?: Filter<Name>): AsyncIterable<readonly Tables[Name][]> {
     const rows: Tables[Name][] = this.#run.rows[table]
     const { from = 0, to = Infinity, ...keys } = filter ?? {}
-    const conditions = conditionsOf(keys)
-    const matches = (row: Tables[Name]): boolean => {
-      const found = keysOf(row as WorldEvent)
-      return conditions.every(([key, values]) => values.includes(found[key]))
-    }
     for (let start = seek(rows, from), end = seek(rows, to + 1); start < end; start += PAGE_ROWS) {
-      const page = rows.slice(start, Math.min(end, start + PAGE_ROWS))
-      const kept = conditions.length > 0 ? page.filter(matches) : page
-      if (kept.length > 0) yield kept
+      const page = matching(rows.slice(start, Math.min(end, start + PAGE_ROWS)), keys)
+      if (page.length > 0) yield page
     }
   }
 

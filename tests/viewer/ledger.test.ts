@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest'
 import * as z from 'zod'
 import type { RunStore } from '../../src/runs/store.ts'
 import type { Viewing } from '../../src/viewer/host/handler.ts'
-import { storeOfEvents } from '../../src/viewer/host/ledger/chronicle.ts'
+import { readerOf } from '../../src/viewer/host/ledger/chronicle.ts'
 import { FeedQuery, feedOf } from '../../src/viewer/host/ledger/feed.ts'
 import { wordsOf } from '../../src/viewer/host/ledger/words.ts'
 import workshop from '../../worlds/workshop/index.ts'
@@ -78,7 +78,7 @@ describe('the feed', () => {
       source: 'system',
       causes: [],
     }))
-    const whole = await storeOfEvents(events, 6000)
+    const whole = readerOf(events, 6000)
     let read = 0
     const store = {
       info: () => whole.info(),

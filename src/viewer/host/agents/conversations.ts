@@ -1,7 +1,7 @@
 import { transcriptOf } from '../../../reports/transcript.ts'
 import type { WorldEvent } from '../../../sim/events.ts'
 import type { Viewing } from '../handler.ts'
-import { type Chronicle, storeOfEvents } from '../ledger/chronicle.ts'
+import { type Chronicle, readerOf } from '../ledger/chronicle.ts'
 import { actorsIn, momentOf } from '../ledger/words.ts'
 import { clip } from './bounded.ts'
 
@@ -27,7 +27,7 @@ export async function conversationsOf(viewing: Viewing, chronicle: Chronicle, na
   const conversations: Conversation[] = []
   const finished = new Map<number | undefined, Conversation>()
   let lastTick = -Infinity
-  for await (const line of transcriptOf(await storeOfEvents(events.reverse(), chronicle.tick))) {
+  for await (const line of transcriptOf(readerOf(events.reverse(), chronicle.tick))) {
     const { tick, speaker, text, channel, conversation } = line
     const latest = conversations.at(-1)
     const followsOn = latest && !latest.partner && tick - lastTick <= SILENCE_TICKS ? latest : undefined

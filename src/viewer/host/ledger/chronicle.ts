@@ -1,9 +1,8 @@
 // An index of a track's events by tick. Each event is read once, so that a question asked at every tick of a long run
 // costs only what is new.
 
-import type { RunHeader } from '../../../runs/format.ts'
-import { memoryStore } from '../../../runs/memory-store.ts'
-import { allRows, type RunStore } from '../../../runs/store.ts'
+import { matching } from '../../../runs/event-filter.ts'
+import { type EventReader, eventsBack } from '../../../runs/ledger.ts'
 import { firstWhere } from '../../../sim/ecs/sorted-list.ts'
 import type { WorldEvent } from '../../../sim/events.ts'
 import { clip } from '../agents/bounded.ts'
@@ -54,7 +53,7 @@ class Index {
   #failure: unknown
   #turn: Promise<void> = Promise.resolve()
 
-  async readUpTo(store: RunStore, tick: number): Promise<void> {
+  async readUpTo(store: EventReader, tick: number): Promise<void> {
     this.#turn = this.#turn
       .then(() => this.#read(store, tick))
       .catch(error => {
@@ -64,7 +63,7 @@ class Index {
     if (this.#failure) throw this.#failure
   }
 
-  async #read(store: RunStore, tick: number): Promise<void> {
+  async #read(store: EventReader, tick: number): Promise<void> {
     const to = Math.min(tick, (await store.info()).tick)
     if (to <= this.#tick || this.#failure) return
     for await (const page of store.read('events', { from: this.#tick + 1, to }))
@@ -105,7 +104,7 @@ export class Chronicle {
   readonly #index: Index
 
   constructor(
-    readonly store: RunStore,
+    readonly store: EventReader,
     index: Index,
     readonly tick: number,
     /** The tick from which events are kept: 0, but for a served world that is not recorded. */
@@ -132,30 +131,32 @@ export class Chronicle {
     const ticks = lists.reduce((a, b) => (b.length < a.length ? b : a))
     for (let left = countUpTo(ticks, Math.min(from, this.tick)); left > 0; ) {
       const tick = ticks[left - 1]
-      yield* (await allRows(this.store, 'events', { from: tick, to: tick })).reverse()
+      yield* await eventsBack(this.store, tick)
       left = countUpTo(ticks, tick - 1)
     }
   }
 }
 
-/** Lets what reads a run's events read a list of them. It holds nothing else of a run. */
-export async function storeOfEvents(events: readonly WorldEvent[], tick: number): Promise<RunStore> {
-  const store = memoryStore('what is kept of this run')
-  async function* pages(): AsyncGenerator<{ events: WorldEvent[] }> {
-    yield { events: [...events] }
+/** Lets what reads a run's events read a list of them, which is in order. */
+export function readerOf(events: readonly WorldEvent[], tick: number): EventReader {
+  const seek = (from: number): number => firstWhere(events, ({ id }) => id.tick >= from)
+  return {
+    location: 'what is kept of this run',
+    info: async () => ({ tick }),
+    async *read(_table, { from = 0, to = Infinity, ...keys } = {}): AsyncGenerator<readonly WorldEvent[]> {
+      const page = matching(events.slice(seek(from), seek(to + 1)), keys)
+      if (page.length > 0) yield page
+    },
   }
-  const progress = { tick, until: null, ending: null, error: null }
-  await (await store.lock()).create({} as RunHeader, new Uint8Array(), pages(), progress)
-  return store
 }
 
-const indexes = new WeakMap<RunStore, Index>()
+const indexes = new WeakMap<EventReader, Index>()
 
 export async function chronicleOf(viewing: Viewing): Promise<Chronicle> {
   const { tick } = viewing.simulation
   const recorded = await viewing.store()
   const recent = recorded ? [] : viewing.recentEvents
-  const store = recorded ?? (await storeOfEvents(recent, Math.max(tick, recent.at(-1)?.id.tick ?? 0)))
+  const store = recorded ?? readerOf(recent, Math.max(tick, recent.at(-1)?.id.tick ?? 0))
   const index = indexes.get(store) ?? new Index()
   indexes.set(store, index)
   await index.readUpTo(store, tick)

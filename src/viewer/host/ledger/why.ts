@@ -1,5 +1,4 @@
-import { causesOf, effectsOf } from '../../../runs/ledger.ts'
-import type { RunStore } from '../../../runs/store.ts'
+import { causesOf, type EventReader, effectsOf } from '../../../runs/ledger.ts'
 import type { EventId, WorldEvent } from '../../../sim/events.ts'
 import { bounded } from '../agents/bounded.ts'
 import type { Viewing } from '../handler.ts'
@@ -22,16 +21,19 @@ export interface Explanation {
 const MOST_LINES = 30
 const MOST_EVENTS = 50_000
 
-/** A store that runs dry after some reads, or some events beyond a tick, since a chain may be as long as the run. */
-function rationed(store: RunStore, after: number): RunStore & { stoppedAt?: number } {
+interface Ration extends EventReader {
+  stoppedAt?: number
+}
+
+/** Runs dry after some reads, or some events beyond a tick, since a chain may be as long as the run. */
+function rationed(store: EventReader, after: number): Ration {
   let [reads, events] = [0, 0]
-  const ration = {
+  const ration: Ration = {
     location: store.location,
     info: () => store.info(),
-    stoppedAt: undefined as number | undefined,
-    async *read(_table: 'events', filter: { from: number }): AsyncGenerator<readonly WorldEvent[]> {
+    async *read(table, filter): AsyncGenerator<readonly WorldEvent[]> {
       if (++reads > MOST_LINES + 2) return
-      for await (const page of store.read('events', filter)) {
+      for await (const page of store.read(table, filter)) {
         yield page
         const { tick } = page[page.length - 1].id
         if (tick > after) events += page.length
@@ -41,7 +43,7 @@ function rationed(store: RunStore, after: number): RunStore & { stoppedAt?: numb
       }
     },
   }
-  return ration as unknown as RunStore
+  return ration
 }
 
 export async function explain(viewing: Viewing, id: EventId): Promise<Explanation> {

@@ -2,11 +2,22 @@ import * as z from 'zod/mini'
 import type { WorldDefinition } from './definition.ts'
 import { InputError } from './errors.ts'
 import { frozen } from './plain.ts'
-import { type AnySchema, type ObjectSchema, unknownName, validate } from './validation.ts'
+import { type AnySchema, faultsOf, type ObjectSchema, unknownName } from './validation.ts'
 
 type Values = Readonly<Record<string, unknown>>
 
 const NONE: ObjectSchema = z.object({})
+
+/** Values that a world's schema refuses. */
+export class ParamsError extends InputError {
+  /** Each path begins with the name of a parameter, unless the fault spans several. */
+  readonly issues: readonly z.core.$ZodIssue[]
+
+  constructor(world: string, error: z.core.$ZodError) {
+    super(`bad parameter for ${world}: ${faultsOf(error)}`)
+    this.issues = error.issues
+  }
+}
 
 /** A simulation's parameters: those that it began with, overlaid by what inputs have changed since. */
 export class Params {
@@ -76,6 +87,8 @@ export class Params {
   }
 
   #parse(schema: AnySchema, given: Values): Values {
-    return frozen(validate(schema, given, `bad parameter for ${this.#definition.name}`) as Values, 'params')
+    const result = schema.safeParse(given)
+    if (!result.success) throw new ParamsError(this.#definition.name, result.error)
+    return frozen(result.data as Values, 'params')
   }
 }

@@ -87,10 +87,19 @@ export type PageMessage =
   | { readonly type: 'hello'; readonly token: string }
   | { readonly type: 'ask'; readonly id: number; readonly name: string; readonly input: unknown }
 
+/** What is wrong with each parameter that a refusal names. */
+export type Faults = readonly (readonly [name: string, fault: string])[]
+
 export type HostMessage =
   | { readonly type: 'state'; readonly state: State }
   | { readonly type: 'answer'; readonly id: number; readonly answer: unknown }
-  | { readonly type: 'error'; readonly id?: number; readonly code: string; readonly message: string }
+  | {
+      readonly type: 'error'
+      readonly id?: number
+      readonly code: string
+      readonly message: string
+      readonly faults: Faults
+    }
 
 export interface Catalogue {
   readonly worlds: readonly { readonly name: string; readonly description?: string; readonly builtIn: boolean }[]

@@ -28,6 +28,8 @@ describe('a served world', () => {
     await expect(page.ask('catalogue')).rejects.toThrow('a server shows its one world')
     await server.operate({ command: 'speed', ticksPerSecond: 7 })
     const { epoch } = await other.until(({ ticksPerSecond }) => ticksPerSecond === 7)
+    await expect(page.ask('restart', { params: { heat: -1 } })).rejects.toThrow('bad parameter')
+    expect(page.errors.at(-1)?.faults).toEqual([['heat', expect.stringMatching(/^Too small/)]])
     await page.ask('restart', { params: { boilsAt: 1000 } })
     await page.ask('restart', { seed: 5 })
     await other.until(showing => showing.seed === 5 && showing.epoch !== epoch && showing.tick === 0)

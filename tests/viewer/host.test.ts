@@ -133,6 +133,7 @@ describe('playing', () => {
 
     const { epoch } = page.showing
     await expect(page.ask('restart', { params: { heat: -1 } })).rejects.toThrow(/bad parameter for pot/)
+    expect(page.errors.at(-1)?.faults).toEqual([['heat', expect.stringMatching(/^Too small/)]])
     expect(page.showing).toMatchObject({ epoch, tracks: [{ head: 2 }] })
     await page.ask('restart', { seed: 'other' })
     await page.ask('restart', { params: { stopsAt: 50 } })

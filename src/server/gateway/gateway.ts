@@ -146,7 +146,8 @@ export class Gateway implements Venue {
       this.#announce()
       return result ?? this.status
     } catch (error) {
-      throw error instanceof InputError ? new GatewayError('bad-request', error.message) : error
+      if (!(error instanceof InputError)) throw error
+      throw Object.assign(new GatewayError('bad-request', error.message), { cause: error })
     }
   }
 

@@ -4,11 +4,21 @@ import { computed, signal } from '@preact/signals'
 import type * as z from 'zod'
 import { pack, unpack } from '../../runs/packing.ts'
 import type { Handlers } from '../host/handlers.ts'
-import type { HostMessage, PageMessage, State } from '../protocol.ts'
+import type { Faults, HostMessage, PageMessage, State } from '../protocol.ts'
 
 export type Question = keyof Handlers
 export type InputOf<Name extends Question> = z.input<Handlers[Name]['input']>
 export type AnswerOf<Name extends Question> = Awaited<ReturnType<Handlers[Name]['answer']>>
+
+/** The host's refusal of a question. */
+export class Refused extends Error {
+  readonly faults: Faults
+
+  constructor(message: string, faults: Faults) {
+    super(message)
+    this.faults = faults
+  }
+}
 
 const RETRY_MS = { first: 250, longest: 4000 }
 
@@ -40,7 +50,7 @@ function hear(message: HostMessage): void {
     const asker = waiting.get(message.id)
     waiting.delete(message.id)
     if (message.type === 'answer') asker?.resolve(message.answer as never)
-    else asker?.reject(new Error(message.message))
+    else asker?.reject(new Refused(message.message, message.faults))
   }
 }
 

@@ -12,7 +12,8 @@ import { decode } from '../../server/socket/codec.ts'
 import { keepAlive } from '../../server/socket/heartbeat.ts'
 import { CLOSE } from '../../server/socket/link.ts'
 import { InputError } from '../../sim/errors.ts'
-import type { HostMessage, Showing } from '../protocol.ts'
+import { ParamsError } from '../../sim/params.ts'
+import type { Faults, HostMessage, Showing } from '../protocol.ts'
 import { movers } from './controls.ts'
 import type { Deck } from './deck.ts'
 import type { Handler } from './handler.ts'
@@ -49,6 +50,18 @@ interface Guest extends Admission {
   readonly pusher: Pusher
 }
 
+/** The first of each parameter's. */
+function faultsIn(error: unknown): Faults {
+  const refusal = error instanceof GatewayError ? error.cause : error
+  const faults = new Map<string, string>()
+  for (const { path, message } of refusal instanceof ParamsError ? refusal.issues : []) {
+    const [name, ...within] = path.map(String)
+    if (name !== undefined && !faults.has(name))
+      faults.set(name, [...within, message].join(': ').slice(0, LONGEST_ERROR))
+  }
+  return [...faults]
+}
+
 export class Page {
   readonly #socket: WebSocket
   readonly #door: Door
@@ -80,7 +93,8 @@ export class Page {
       this.#send(pack({ type: 'answer', id: ask.id, answer: await this.#answer(guest, ask) } satisfies HostMessage))
     } catch (error) {
       const { code, message } = this.#explain(error)
-      this.#send(pack({ type: 'error', id, code, message: message.slice(0, LONGEST_ERROR) } satisfies HostMessage))
+      const refusal = { code, message: message.slice(0, LONGEST_ERROR), faults: faultsIn(error) }
+      this.#send(pack({ type: 'error', id, ...refusal } satisfies HostMessage))
       // No page sends what cannot even be answered.
       if (id === undefined) this.#socket.close(CLOSE.policy, code)
     }

@@ -3,7 +3,7 @@
 import { signal } from '@preact/signals'
 import type { Parameter } from '../../protocol.ts'
 import { may } from '../abilities.ts'
-import { ask, showing } from '../link.ts'
+import { ask, Refused, showing } from '../link.ts'
 import { selected } from '../selection.ts'
 import { messageOf, sentence } from '../ui/index.ts'
 
@@ -29,10 +29,8 @@ export function discardDrafts(): void {
   draftSeed.value = undefined
 }
 
-/** What a refusal says of one parameter, if it names it. */
-function faultOf(name: string, message: string): string | undefined {
-  const faults = message.replace(/^.*?bad parameter for [^:]*: /, '').split('; ')
-  return faults.find(fault => fault.startsWith(`${name}: `))?.slice(name.length + 2)
+function faultsIn(error: unknown): Map<string, string> {
+  return new Map(error instanceof Refused ? error.faults : [])
 }
 
 /** Gives whether the run on show took the change. */
@@ -47,20 +45,17 @@ export async function change(parameter: Parameter, value: unknown): Promise<bool
     await ask('setParam', { name, value })
     return true
   } catch (error) {
-    setProblem(name, faultOf(name, messageOf(error)) ?? sentence(messageOf(error)))
+    setProblem(name, faultsIn(error).get(name) ?? sentence(messageOf(error)))
     return false
   }
 }
 
 /** A refusal goes to the controls that it names. It rejects with any other. */
 export async function restart(): Promise<void> {
-  const { params = [] } = showing.value ?? {}
   try {
     await ask('restart', { seed: draftSeed.value, params: Object.fromEntries(drafts.value) })
   } catch (error) {
-    const named = params
-      .map(({ name }) => [name, faultOf(name, messageOf(error))] as const)
-      .filter(([, fault]) => fault)
+    const named = [...faultsIn(error)].filter(([name]) => showing.value?.params.some(shown => shown.name === name))
     if (named.length === 0) throw error
     for (const [name, fault] of named) setProblem(name, fault)
     return

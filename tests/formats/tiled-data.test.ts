@@ -123,6 +123,15 @@ describe('bad files', () => {
     ],
     [tmx(2, 1, '<data></layer>'), 'line 2: expected valid XML'],
     ['<map>\n<layer>\n<data>1,', 'line 3: the file ends early; expected </map>'],
+    ['<map><tile/></map>', "expected XML as Tiled writes it (a <tile> outside a layer's data has an id, and no gid"],
+    [
+      '<map><tileset><tile gid="1" id="1"/></tileset></map>',
+      "expected XML as Tiled writes it (a <tile> outside a layer's data",
+    ],
+    [
+      '<map><layer><data><chunk/><tile/></data></layer></map>',
+      "expected XML as Tiled writes it (a <tile> outside a layer's data",
+    ],
     ['<tileset name="a"/>', 'found the element "tileset"; expected Tiled\'s <map>'],
     ['<map width="wide" height="1"/>', 'key "width": found "wide"; expected number'],
     ['{\n"width": 1\n"height": 1}', 'line 3: expected valid JSON'],

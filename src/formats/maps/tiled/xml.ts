@@ -46,8 +46,15 @@ export function parseTiledXml(text: string, root: XmlRoot): unknown {
 
 /** The parser builds the whole tree before anything in it can be counted. A tile of a layer stays text, and has no id. */
 function checkElements(xml: string): void {
-  if (countOf(/<(?!\/|tile\s*(?:gid\b|\/>))/g, xml, MAX_XML_ELEMENTS) > MAX_XML_ELEMENTS)
+  if (countOf(/<(?!\/|tile(?:\s+gid\s*=|\s*\/>))/g, xml, MAX_XML_ELEMENTS) > MAX_XML_ELEMENTS)
     throw new InputError(`too many XML elements; expected at most ${MAX_XML_ELEMENTS.toLocaleString('en-US')} a file`)
+}
+
+/** What `checkElements` took for a layer's tile must not reach the tree. */
+function refuseStrayTile(tag: string, _path: unknown, attributes: Element['attributes'] = {}): string {
+  if (tag === 'tile' && ('gid' in attributes || !('id' in attributes)))
+    throw new InputError("a <tile> outside a layer's data has an id, and no gid")
+  return tag
 }
 
 function parseElements(xml: string): readonly Element[] {
@@ -63,6 +70,7 @@ function parseElements(xml: string): readonly Element[] {
     htmlEntities: true,
     // Tile data stays raw text: parsing it takes about forty times the time and the memory.
     stopNodes: ['..data', 'chunk'],
+    updateTag: refuseStrayTile,
   })
   try {
     return elementOf('', {}, parser.parse(xml)).children

@@ -37,9 +37,10 @@ export function instructionsFor({ world, description, pace, grid }: Status, part
 export async function callTool(
   session: Session,
   call: { readonly actor?: string; readonly action: string; readonly input: unknown },
+  heldBytes?: number,
 ): Promise<Told> {
   const acting = parse(Acting, { ...call, wait: true }, 'the call')
-  const body = await (await seated(session, acting.actor)).act(acting)
+  const body = await (await seated(session, acting.actor)).act(acting, heldBytes)
   return { body, failed: body.status === 'refused' || (body.ending?.status ?? 'done') !== 'done' }
 }
 

@@ -3,6 +3,7 @@ import fc from 'fast-check'
 import { memoryStore } from 'tickworld/runs'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { eventually } from '../support/waiting.ts'
+import { caller } from './web.ts'
 import { dial, greet, joined } from './wire.ts'
 import { served } from './yard.ts'
 
@@ -170,6 +171,21 @@ test('what waits is weighed for each token, and a lone request always has room',
   await server.operate({ command: 'resume' })
   expect([(await first).result, (await other).result]).toEqual([1, 2])
   expect(await Promise.all([bob.act('add'), bob.act('add')])).toMatchObject([{ result: 3 }, { result: 4 }])
+})
+
+const padding = 'x'.repeat(9000)
+test.each([
+  ['/openai/v1/tools/call', { name: 'add', padding }],
+  ['/mcp', { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'add', padding } }],
+])('keys that %s ignores are weighed too', async (path, body) => {
+  const server = await served({ limits: { waitingBytes: 5000 } })
+  const { send, post } = caller(server)
+  await post('join')
+  await server.operate({ command: 'pause' })
+  const calls = [send(path, { body }), send(path, { body })]
+  expect((await Promise.race(calls)).text).toContain('5000 bytes of requests waiting')
+  await server.operate({ command: 'resume' })
+  expect((await Promise.all(calls)).filter(({ text }) => text.includes('done'))).toHaveLength(1)
 })
 
 test('a profile is kept up to its limit', async () => {

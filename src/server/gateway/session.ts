@@ -74,7 +74,7 @@ export class Session implements Holder {
     const returning = stage.absentees?.claim({ name, role, master: master ?? false, profile: profile ?? {} })
     if (returning) return this.#sit(stage, returning)
 
-    const bytes = this.#reserve(0, profile)
+    const bytes = this.#reserve(0, bytesIn(profile))
     stage.seats.set(name, undefined)
     this.arrangements++
     try {
@@ -135,13 +135,14 @@ export class Session implements Holder {
     return this.act({ actor, action: 'observe', input })
   }
 
-  async act({ actor, action, input, wait }: Acting): Promise<Answer> {
+  /** `heldBytes` is the weight of the request, where that may hold much more than the input, such as keys that are ignored. */
+  async act({ actor, action, input, wait }: Acting, heldBytes = 0): Promise<Answer> {
     const { stage, limits } = this.#venue
     const seat = this.#seat(actor)
     const { law } = stage.simulation.world
     const data = checked(input)
     if (law.action(action)?.access === 'free') return law.act(this.#actor(seat), action, data)
-    const bytes = this.#reserve(1, data)
+    const bytes = this.#reserve(1, Math.max(bytesIn(data), heldBytes))
     try {
       const { outcome } = await stage.takeTurn(seat, () => this.#submit(seat, action, input))
       if (!wait || outcome?.status !== 'started') return outcome as Outcome
@@ -170,7 +171,7 @@ export class Session implements Holder {
       else if (stage.seats.get(seat.name) === seat)
         outcomes[index] = (await this.#submit(seat, action, input)).outcome as Outcome
     }
-    const bytes = this.#reserve(acts.length, [acts, looking])
+    const bytes = this.#reserve(acts.length, bytesIn([acts, looking]))
     try {
       await Promise.all(
         Array.from(bySeat, ([seat, indexes]) =>
@@ -247,10 +248,10 @@ export class Session implements Holder {
   }
 
   /** Makes room for a request to wait, and gives the bytes to release. */
-  #reserve(actions: number, data: unknown): number {
+  #reserve(actions: number, dataBytes: number): number {
     const { waiting, waitingBytes } = this.#venue.limits
     const { credential } = this
-    const bytes = REQUEST_BYTES + bytesIn(data)
+    const bytes = REQUEST_BYTES + dataBytes
     if (this.#waiting + actions > waiting)
       throw new GatewayError('too-many', `a session has ${waiting} actions waiting at most`)
     if (credential.waitingBytes > 0 && credential.waitingBytes + bytes > waitingBytes)

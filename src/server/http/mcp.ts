@@ -1,4 +1,5 @@
 import { explain } from '../gateway/gateway.ts'
+import { bytesIn } from '../limits.ts'
 import { errorBody, parse } from '../requests.ts'
 import { type App, countAs, type Desk, WhichActor } from './desk.ts'
 import { failure, responseOf } from './replies.ts'
@@ -13,9 +14,11 @@ export function mountMcp(app: App, desk: Desk): void {
     try {
       const { session, query, body } = await desk.admit(context)
       const { actor } = parse(WhichActor, query, 'the query')
-      if (Array.isArray(body)) countAs(session, body.length)
+      const calls = Array.isArray(body) ? body.length : 1
+      countAs(session, calls)
+      const heldBytes = Math.ceil(bytesIn(body) / calls)
       const { answerMcp } = await import('../mcp/http.ts')
-      return await answerMcp({ gateway, session, actor, report }, context.req.raw, body)
+      return await answerMcp({ gateway, session, actor, heldBytes, report }, context.req.raw, body)
     } catch (thrown) {
       const error = explain(thrown, report)
       const { code, message } = errorBody(error).error

@@ -3,6 +3,7 @@
 
 import * as z from 'zod'
 import { GatewayError, type Tool } from '../../client/protocol.ts'
+import { bytesIn } from '../limits.ts'
 import { callTool, type Told, toldOf } from '../models.ts'
 import { parse, parseJson, partFor } from '../requests.ts'
 import { type App, type Call, type Desk, WhichActor } from './desk.ts'
@@ -114,7 +115,7 @@ async function call(vendor: Vendor, { gateway, session, query, body }: Call): Pr
   try {
     const input =
       typeof given === 'string' ? parseJson(given, gateway.limits.nesting, 'the text of the arguments') : (given ?? {})
-    return json(reply(await callTool(session, { actor, action: name, input })))
+    return json(reply(await callTool(session, { actor, action: name, input }, bytesIn(body))))
   } catch (error) {
     if (!(error instanceof GatewayError && (error.code === 'bad-request' || error.code === 'too-large'))) throw error
     return json(reply(toldOf(error)))

@@ -12,7 +12,7 @@ import type { Tool } from '../../client/protocol.ts'
 import { manifest } from '../../installation.ts'
 import { explain, type Gateway } from '../gateway/gateway.ts'
 import type { Session } from '../gateway/session.ts'
-import { checkNesting } from '../limits.ts'
+import { bytesIn, checkNesting } from '../limits.ts'
 import { callTool, instructionsFor, type Told, toldOf } from '../models.ts'
 import { partFor } from '../requests.ts'
 
@@ -21,6 +21,8 @@ export interface Caller {
   readonly session: Session
   /** Which of the session's agents, if it has several. */
   readonly actor?: string
+  /** Over HTTP, each call's share of the body, which is held until it is answered. */
+  readonly heldBytes?: number
   report(error: unknown): void
 }
 
@@ -84,7 +86,8 @@ export async function mcpServer(caller: Caller, { greets, listChanged }: Options
     const stopShowing = showProgress(context, caller)
     try {
       checkNesting(params.arguments, gateway.limits.nesting)
-      return resultOf(await callTool(session, { actor, action: params.name, input: params.arguments }))
+      const call = { actor, action: params.name, input: params.arguments }
+      return resultOf(await callTool(session, call, caller.heldBytes ?? bytesIn(params)))
     } catch (error) {
       return resultOf(toldOf(explain(error, report)))
     } finally {

@@ -8,6 +8,7 @@ import { Refusal } from '../../../sim/index.ts'
 import { explain } from '../../gateway/gateway.ts'
 import type { Session } from '../../gateway/session.ts'
 import { toolOf } from '../../gateway/tools.ts'
+import { bytesIn } from '../../limits.ts'
 import { seated } from '../../requests.ts'
 import type { App, Desk, Env } from '../desk.ts'
 import { type Destination, destinationOf } from './directory.ts'
@@ -28,7 +29,7 @@ function refusing({ dialect, request }: Destination, failure: Failure, headers?:
 /** Tries it as an action that the world does not have, so that the run keeps it as a capability gap. */
 async function noteGap(session: Session, { service, request }: Destination): Promise<string> {
   const route = `${request.method} ${request.path.slice(0, LONGEST_PATH_NOTED)}`
-  await session.act({ action: `${service} ${route}`, input: {} })
+  await session.act({ action: `${service} ${route}`, input: {} }, bytesIn(request.body))
   return route
 }
 
@@ -49,7 +50,7 @@ async function answer(session: Session, destination: Destination, nesting: numbe
     toolOf(action).input,
     nesting,
   )
-  const outcome = await session.act({ action: action.name, input })
+  const outcome = await session.act({ action: action.name, input }, bytesIn(body))
   if (outcome.status === 'held' || outcome.status === 'refused') {
     const hold = outcome.status === 'held' ? { 'Tickworld-Hold': outcome.hold } : undefined
     return refusing(destination, failureOfOutcome(outcome, action, input), hold)

@@ -25,14 +25,21 @@ export function faultsOf({ issues }: z.core.$ZodError): string {
     .join('; ')
 }
 
+/** It allocates nothing, since some calls are made for every agent and every lookup. */
+function isAmong(word: string, words: string): boolean {
+  for (let start = 0, end = 0; end < words.length; start = end + 1) {
+    end = words.indexOf(' ', start)
+    if (end < 0) end = words.length
+    if (end - start === word.length && words.startsWith(word, start)) return true
+  }
+  return false
+}
+
 /** A world runs with no type check, so a misspelt key would otherwise be ignored. `keys` are parted by spaces. */
 export function checkKeys(owner: string, settings: object | undefined, keys: string): void {
   if (settings !== undefined && Object(settings) !== settings)
     throw new InputError(`expected an object for ${owner}, but got ${settings}; its keys are: ${keys}`)
-  for (const key in settings) {
-    // The first test spares a call that is made for every agent from splitting a list of one.
-    if (key !== keys && !keys.split(' ').includes(key)) throw unknownName(`key of ${owner}`, key, keys.split(' '))
-  }
+  for (const key in settings) if (!isAmong(key, keys)) throw unknownName(`key of ${owner}`, key, keys.split(' '))
 }
 
 /** As `validate`, but a misspelt key gets a suggestion. */

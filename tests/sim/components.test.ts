@@ -124,6 +124,10 @@ describe('documents', () => {
       world.set(second, Ticket({ queue: 'a', rank: 500 }))
       world.despawn(first)
       expect(world.lookup(Ticket, 'order', { equals: 'a' })).toEqual([second])
+      for (const to of [['a'], ['b', 20], ['b', 79]]) {
+        const backwards = { from: ['b', 80], to }
+        expect([world.lookup(Ticket, 'order', backwards), world.count(Ticket, 'order', backwards)]).toEqual([[], 0])
+      }
       expect(world.lookup(Ticket, 'order', { from: ['b', 20], to: ['b', 80], reverse: true, limit: 700 })).toEqual(
         rest
           .filter(id => ranks[id - 1] >= 20 && ranks[id - 1] <= 80)

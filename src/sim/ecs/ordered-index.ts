@@ -1,5 +1,5 @@
 import { InputError } from '../errors.ts'
-import { SortedList } from './sorted-list.ts'
+import { SortedList, type Span } from './sorted-list.ts'
 
 type KeyPart = string | number | boolean | null | undefined
 /** A list compares part by part. Missing values come first, then booleans, numbers and text (by code unit). */
@@ -52,10 +52,10 @@ function compareEntries(a: Entry, b: Entry): number {
   return (a.key.length > b.key.length ? -compareToBound(b.key, a.key) : compareToBound(a.key, b.key)) || a.id - b.id
 }
 
-/** Whether an entry lies before a range, in it, or after it: -1, 0 or 1. */
-function sideOf({ equals, from = equals, to = equals }: IndexRange): (entry: Entry) => number {
-  const [low, high] = [from, to].map(bound => (bound === undefined ? [] : partsOf(bound)))
-  return ({ key }) => (compareToBound(key, low) < 0 ? -1 : Number(compareToBound(key, high) > 0))
+function spanOf({ equals, from = equals, to = equals }: IndexRange): Span<Entry> {
+  const low = from === undefined ? [] : partsOf(from)
+  const high = to === undefined ? [] : partsOf(to)
+  return { reached: ({ key }) => compareToBound(key, low) >= 0, passed: ({ key }) => compareToBound(key, high) > 0 }
 }
 
 /** Entities in the order of their documents' keys, and of their ids where keys are equal. */
@@ -76,10 +76,10 @@ export class OrderedIndex {
   }
 
   lookup(range: IndexRange): number[] {
-    return this.#entries.range(sideOf(range), range.reverse, range.limit).map(entry => entry.id)
+    return this.#entries.range(spanOf(range), range.reverse, range.limit).map(entry => entry.id)
   }
 
   count(range: IndexRange): number {
-    return Math.min(this.#entries.count(sideOf(range)), range.limit ?? Infinity)
+    return Math.min(this.#entries.count(spanOf(range)), range.limit ?? Infinity)
   }
 }

@@ -2,13 +2,14 @@ import { InputError } from '../errors.ts'
 import { bytesOf, fromBytes } from '../kernel/arrays.ts'
 import { ID_RANGE } from '../limits.ts'
 import type { Relation } from './component.ts'
-import { SortedList } from './sorted-list.ts'
+import { SortedList, type Span } from './sorted-list.ts'
 import { Store } from './store.ts'
 
 const ascending = (a: number, b: number): number => a - b
 
 function partners(pairs: SortedList<number>, id: number, limit?: number): number[] {
-  return pairs.range(pair => Math.floor(pair / ID_RANGE) - id, false, limit).map(pair => pair % ID_RANGE)
+  const span: Span<number> = { reached: pair => pair >= id * ID_RANGE, passed: pair => pair >= (id + 1) * ID_RANGE }
+  return pairs.range(span, false, limit).map(pair => pair % ID_RANGE)
 }
 
 /**
@@ -62,7 +63,7 @@ export class RelationStore extends Store {
   clear(): void {}
 
   save(): { despawnWithTarget: boolean; subjects: Uint8Array; targets: Uint8Array } {
-    const pairs = this.#bySubject.range(() => 0)
+    const pairs = this.#bySubject.range({ reached: () => true, passed: () => false })
     return {
       despawnWithTarget: this.despawnWithTarget,
       subjects: bytesOf(Int32Array.from(pairs, pair => Math.floor(pair / ID_RANGE))),

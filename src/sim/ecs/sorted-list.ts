@@ -12,6 +12,12 @@ export function firstWhere<Item>(items: readonly Item[], reached: (item: Item) =
   return low
 }
 
+/** A run of items in a sorted list. Each test holds from some item on, and it is empty if `passed` holds first. */
+export interface Span<Item> {
+  reached(item: Item): boolean
+  passed(item: Item): boolean
+}
+
 /** Distinct items in order, kept in pages so that a change moves few of them. No page is empty. */
 export class SortedList<Item> {
   readonly #pages: Item[][] = []
@@ -50,27 +56,29 @@ export class SortedList<Item> {
     if (this.#pages[page].length === 0) this.#pages.splice(page, 1)
   }
 
-  /** The items for which `side` gives 0. It must give less for those before them, and more for those after. */
-  range(side: (item: Item) => number, reverse = false, limit = Number.POSITIVE_INFINITY): Item[] {
+  range({ reached, passed }: Span<Item>, reverse = false, limit = Number.POSITIVE_INFINITY): Item[] {
     const pages = this.#pages
     const found: Item[] = []
-    let [page, index] = this.#seek(item => (reverse ? side(item) > 0 : side(item) >= 0))
+    let [page, index] = this.#seek(reverse ? passed : reached)
     while (found.length < limit) {
       if (reverse && --index < 0) index = (pages[--page]?.length ?? 0) - 1
-      if (page < 0 || page >= pages.length || side(pages[page][index]) !== 0) break
-      found.push(pages[page][index])
+      if (page < 0 || page >= pages.length) break
+      const item = pages[page][index]
+      if (reverse ? !reached(item) : passed(item)) break
+      found.push(item)
       if (!reverse && ++index === pages[page].length) [page, index] = [page + 1, 0]
     }
     return found
   }
 
   /** How many items `range` would give with no limit. It visits pages, and not items. */
-  count(side: (item: Item) => number): number {
-    const [firstPage, first] = this.#seek(item => side(item) >= 0)
-    const [lastPage, last] = this.#seek(item => side(item) > 0)
+  count({ reached, passed }: Span<Item>): number {
+    const [firstPage, first] = this.#seek(reached)
+    const [lastPage, last] = this.#seek(passed)
+    if (lastPage < firstPage) return 0
     let count = last - first
     for (let page = firstPage; page < lastPage; page++) count += this.#pages[page].length
-    return count
+    return Math.max(0, count)
   }
 
   #seek(reached: (item: Item) => boolean): [page: number, index: number] {

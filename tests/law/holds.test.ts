@@ -111,6 +111,17 @@ test('two policies need both their roles', async () => {
   expect(cash()).toBe(9500)
 })
 
+test('each sees what it asked for and what it may decide, soonest to expire first', async () => {
+  const audit = { ...big, name: 'audit', when: 'input.amount > 600', to: 'auditor', timeout: '6m' }
+  const { act, law } = await holding({ policies: [big, audit] })
+  act('al', 'refund', { amount: 700 })
+  act('bea', 'refund', { amount: 200 })
+  const seen = () => ['ann', 'al', 'bea', 'aud'].map(name => law.holds(name).map(({ id }) => +id.slice(5)))
+  expect(seen()).toEqual([[1], [2], [2, 1, 3], [2]])
+  act('aud', 'approve', { hold: 'hold-2' })
+  expect(seen()).toEqual([[1], [2], [2, 1, 3], []])
+})
+
 test('a policy that has come to match since holds the action again', async () => {
   const { act, send, cash, lastEnding, held } = await holding()
   send({ type: 'policy', name: 'audit', on: 'refund', effect: 'hold', to: 'auditor' })

@@ -36,8 +36,18 @@ export interface OpenHold extends Hold {
   readonly approved: Approval
 }
 
+/** The role that a hold waits for, or null if there are several. */
+function deciderOf({ waiting: [{ to }, ...others] }: Hold): string | null {
+  return others.every(other => other.to === to) ? to : null
+}
+
 export const HoldRecord = document('law.Hold', z.custom<OpenHold>(), {
-  indexes: { id: hold => hold.id, requester: hold => hold.requester, expires: hold => hold.expires },
+  indexes: {
+    id: hold => hold.id,
+    requester: hold => hold.requester,
+    decider: deciderOf,
+    expires: hold => hold.expires,
+  },
 })
 
 export class Holds {
@@ -71,15 +81,21 @@ export class Holds {
   /** Soonest to expire first. With an actor, those that it asked for or may decide. */
   list(actor?: Actor): Hold[] {
     const { world } = this.#realm
-    const holds = world.lookup(HoldRecord, 'expires').map(id => world.get(id, HoldRecord))
-    const concerns = (hold: OpenHold): boolean => {
-      const requester = this.#requester(hold)
-      return (
-        requester !== undefined &&
-        (!actor || requester.id === actor.id || hold.waiting.some(({ to }) => to === actor.role))
-      )
-    }
-    return holds.filter(concerns).map(({ requester: _requester, approved: _approved, ...hold }) => hold)
+    const expiry = (entity: number): number => world.get(entity, HoldRecord).expires
+    // Every observation asks, and most worlds have none.
+    if (world.count(HoldRecord, 'expires') === 0) return []
+    const entities = actor
+      ? [...new Set([...this.#of(actor), ...this.#awaiting(actor.role)])].sort((a, b) => expiry(a) - expiry(b) || a - b)
+      : world.lookup(HoldRecord, 'expires')
+    return entities
+      .map(entity => world.get(entity, HoldRecord))
+      .filter(hold => this.#requester(hold) !== undefined)
+      .map(({ requester: _requester, approved: _approved, ...hold }) => hold)
+  }
+
+  awaits(role: string): boolean {
+    const { world } = this.#realm
+    return this.#awaiting(role).some(entity => this.#requester(world.get(entity, HoldRecord)) !== undefined)
   }
 
   objectionToDecider(actor: Actor, id: string): Objection | undefined {
@@ -150,6 +166,14 @@ export class Holds {
   #of({ id }: Actor): number[] {
     const { world } = this.#realm
     return world.lookup(HoldRecord, 'requester', { equals: world.handle(id) })
+  }
+
+  #awaiting(role: string): number[] {
+    const { world } = this.#realm
+    const shared = world
+      .lookup(HoldRecord, 'decider', { equals: null })
+      .filter(entity => world.get(entity, HoldRecord).waiting.some(({ to }) => to === role))
+    return world.lookup(HoldRecord, 'decider', { equals: role }).concat(shared)
   }
 
   #requester({ requester }: OpenHold): Actor | undefined {

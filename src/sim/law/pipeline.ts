@@ -193,7 +193,7 @@ export class Pipeline {
   #permits(role: string, action: Action): boolean {
     const { roles, policies, holds } = this.#parts
     if (action.service !== 'holds') return roles.permits(role, action)
-    return policies.isApprover(role) || holds.list().some(({ waiting }) => waiting.some(({ to }) => to === role))
+    return policies.isApprover(role) || holds.awaits(role)
   }
 
   #hold(

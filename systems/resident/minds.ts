@@ -3,13 +3,13 @@
 import { type Actor, InputError, input, Position, type Transaction, validate } from 'tickworld'
 import * as z from 'zod'
 import { forgetAll, MemoryData, remember } from '../memory/memory.ts'
-import { spaced } from '../memory/words.ts'
 import { Walker } from '../navigation/walker.ts'
 import { Sight } from '../perception/windows.ts'
 import { ByRule, Kinds, Pending } from '../thought/requests.ts'
 import { Activity, Agenda } from './agenda.ts'
 import { minuteOf } from './clock.ts'
 import { agendaFor, bedOf } from './day.ts'
+import { introduce } from './introductions.ts'
 import { KnownNews, learnFrom } from './news.ts'
 import { Acquaintances, Attention, experience, Persona, PersonaData, residentNamed, Scratchpad } from './persona.ts'
 import { addressOf, KnownPlaces, learnPlaces, placesWithin, siteOf } from './places.ts'
@@ -50,29 +50,8 @@ export const MIND_COMPONENTS = [
 const GIVEN_IMPORTANCE = 5
 const WHISPER_IMPORTANCE = 10
 
-/** Whether a text names someone, in full or by a first name. "Dr." is none. */
-function names(text: string, name: string): boolean {
-  const [first] = name.split(' ', 1)
-  const sought = spaced(/[\p{P}\p{S}]$/u.test(first) ? name : first)
-  // The first test is quick, and spares the second for most pairs of residents.
-  return text.includes(sought.split(' ')[1]) && sought.trim() !== '' && spaced(text).includes(sought)
-}
-
-/** Makes a resident acquainted with the actors whom its relationships name, and does the same for them. */
-function introduce(world: Transaction, newcomer: Actor): void {
-  const meet = (one: Actor, other: Actor): void => {
-    if (!world.has(one.id, Persona) || !names(world.get(one.id, Persona).relationships, other.name)) return
-    world.set(one.id, Acquaintances([...new Set([...world.get(one.id, Acquaintances), other.name])]))
-  }
-  for (const other of world.law.actors()) {
-    if (other.id === newcomer.id) continue
-    meet(newcomer, other)
-    meet(other, newcomer)
-  }
-}
-
-/** Gives an actor a mind. One that is nowhere yet starts at home, and in bed if it is its time to sleep. */
-export function giveMind(world: Transaction, actor: Actor, mind: Mind): void {
+/** All of `giveMind` but the introductions, which cost less for many at once. */
+export function equipMind(world: Transaction, actor: Actor, mind: Mind): void {
   const { id, name } = actor
   const { memories, knows, acquaintances, byRule, ...persona } = validate(Mind, mind, `bad mind for ${name}`)
   if (world.has(id, Persona)) throw new InputError(`${name} has a mind already`)
@@ -115,7 +94,12 @@ export function giveMind(world: Transaction, actor: Actor, mind: Mind): void {
   }
   const { messages, alerts } = world.law.inbox(actor)
   world.set(id, Attention({ message: messages.at(-1)?.number, alert: alerts.at(-1)?.number }))
-  introduce(world, actor)
+}
+
+/** Gives an actor a mind. One that is nowhere yet starts at home, and in bed if it is its time to sleep. */
+export function giveMind(world: Transaction, actor: Actor, mind: Mind): void {
+  equipMind(world, actor, mind)
+  introduce(world, [actor])
 }
 
 /** Takes a mind away, with its memories and whatever it was thinking. The actor stays. */

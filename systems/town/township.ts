@@ -22,8 +22,9 @@ import { MemorySettings, Remembering } from '../memory/memory.ts'
 import { Walker } from '../navigation/walker.ts'
 import { pathfinder } from '../paths/pathfinder.ts'
 import { Body } from '../physics/components.ts'
+import { introduce } from '../resident/introductions.ts'
 import { newsMetrics, residentMetrics } from '../resident/metrics.ts'
-import { giveMind, type Mind, residentInputs } from '../resident/minds.ts'
+import { equipMind, type Mind, residentInputs } from '../resident/minds.ts'
 import { Persona, residentNamed } from '../resident/persona.ts'
 import { addressOf, cellsToReach, siteOf, whereabouts } from '../resident/places.ts'
 import { residents, residentThoughts } from '../resident/residents.ts'
@@ -81,12 +82,13 @@ function settle(world: World, roll: Roll, centre: Point | undefined): void {
     const { id } = actors[index]
     if (at && world.grid.isWall(at.x, at.y)) faults.add(`${name} starts at x ${at.x}, y ${at.y}, which is not open`)
     else if (at) stand(world, id, at)
-    giveMind(world, actors[index], { ...mind, knows: [...knows, ...known] } as Mind)
+    equipMind(world, actors[index], { ...mind, knows: [...knows, ...known] } as Mind)
     embody(world, id)
     if (centre && !pathfinder(world).reachable(centre, world.get(id, Position)))
       faults.add(`${name} starts ${whereabouts(world, id)}, which is unreachable`)
   }
   faults.raise()
+  introduce(world, actors)
 }
 
 /** A joiner with no position starts at the first venue, or else in the town's centre. */

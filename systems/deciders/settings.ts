@@ -1,6 +1,6 @@
 import * as z from 'zod'
 
-export const TRIGGERS = ['message', 'alert', 'request', 'hold', 'sample', 'ending', 'refusal'] as const
+const TRIGGERS = ['message', 'alert', 'request', 'hold', 'sample', 'ending', 'refusal'] as const
 export type Trigger = (typeof TRIGGERS)[number]
 
 const Names = z.array(z.string().max(200)).max(1000).readonly()

@@ -5,8 +5,6 @@ import { defineWritten, readWorldFile, type WorldFileOptions, type Written } fro
 import { WorldFile } from './schema.ts'
 import { ServicesSection, servingOf } from './services.ts'
 
-export type { WorldFileOptions }
-
 export function defineWithServices(written: Written, options: WorldFileOptions): WorldDefinition {
   if (!isVolnix(written.data)) {
     const misplaced = Object.keys(written.data).find(

@@ -18,7 +18,7 @@ export function identity(path: string): string {
   return existsSync(dirname(path)) ? join(realpathSync(dirname(path)), basename(path)) : resolve(path)
 }
 
-export function noteRead(path: string): void {
+function noteRead(path: string): void {
   read.add(identity(path))
 }
 

@@ -13,7 +13,7 @@ const MOST_SOURCES = 100
 const InDatabase = z.object({ database_id: NotionId })
 const InSource = z.object({ data_source_id: NotionId })
 
-export const NewDatabase = z.object({
+const NewDatabase = z.object({
   parent: ParentArgument.optional().describe('A page. By default the top of the workspace'),
   title: Runs.default([]),
   description: Runs.default([]),

@@ -78,7 +78,7 @@ function filledIn(
   return { title, values: { ...before.values, ...values } }
 }
 
-export const NewPage = z.object({
+const NewPage = z.object({
   parent: ParentArgument.optional().describe('A data source for a row, or a page. By default the top of the workspace'),
   properties: Values.default({}),
   children: Children.default([]),

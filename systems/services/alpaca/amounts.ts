@@ -8,10 +8,6 @@ export const MOST_DOLLARS = 1_000_000_000_000
 export const Shares = z.number().min(0.000001).max(100_000_000)
 export const Price = z.number().min(0.0001).max(MILLION)
 
-export function centsOf(dollars: number): number {
-  return Math.round(dollars * 100)
-}
-
 export function millionthsOf(shares: number): number {
   return Math.round(shares * MILLION)
 }

@@ -1,7 +1,8 @@
 import type { WorldView } from 'tickworld'
 import * as z from 'zod'
 import { type Api, failure, nowOf, type Operation, operation } from '../kit/index.ts'
-import { centsOf, isWhole, MOST_DOLLARS, millionthsOf, Price, Shares } from './amounts.ts'
+import { inCents } from '../kit/money.ts'
+import { isWhole, MOST_DOLLARS, millionthsOf, Price, Shares } from './amounts.ts'
 import { between, Direction, EVERY, Id, IN_FULL, symbolsIn, Ticker, Tickers, Time } from './arguments.ts'
 import { unprocessable } from './dialect.ts'
 import { Assets, assetCalled, findAsset } from './listings.ts'
@@ -53,7 +54,7 @@ function changed({ side, notional, shares, limit, stop }: Amounts, { qty, limit_
 }
 
 function amountsOf(input: NewOrder): Amounts {
-  const notional = input.notional === undefined ? null : centsOf(input.notional)
+  const notional = input.notional === undefined ? null : inCents(input.notional)
   return changed({ side: input.side, notional, shares: null, limit: null, stop: null }, input)
 }
 

@@ -3,7 +3,8 @@
 import * as z from 'zod'
 import { hashOf } from '../kit/hash.ts'
 import { type Api, DAY, failure, HOUSE, isoDate, nowOf, type Operation, operation, type Shown } from '../kit/index.ts'
-import { centsOf, dollarText, MOST_DOLLARS, millionthsOf, Price, Shares, shareText, worthOf } from './amounts.ts'
+import { inCents } from '../kit/money.ts'
+import { dollarText, MOST_DOLLARS, millionthsOf, Price, Shares, shareText, worthOf } from './amounts.ts'
 import { Ticker } from './arguments.ts'
 import { ACCOUNT_ID, Accounts, Positions, post } from './ledger.ts'
 import { type Asset, Assets, assetCalled, getAsset, News, Shocks } from './listings.ts'
@@ -81,7 +82,7 @@ export const seedOperations: Record<string, Operation> = {
         tradable: true,
         fractionable: rest.fractionable ?? true,
         _listed: now,
-        _cents: centsOf(price),
+        _cents: inCents(price),
         _volatility: volatility / 100,
         _trend: world.math.log(1 + trend / 100),
         _volume: volume,
@@ -112,7 +113,7 @@ export const seedOperations: Record<string, Operation> = {
       const { world, now } = api
       // An earlier shock may be waiting for the same minute.
       const pending = world.math.exp(shocksUpTo(world, asset, stepAt(now) + 1) - shocksUpTo(world, asset, stepAt(now)))
-      return shock(api, asset, percent ?? (centsOf(price ?? 0) / (priceAt(world, asset, now) * pending) - 1) * 100)
+      return shock(api, asset, percent ?? (inCents(price ?? 0) / (priceAt(world, asset, now) * pending) - 1) * 100)
     },
   }),
 
@@ -142,7 +143,7 @@ export const seedOperations: Record<string, Operation> = {
     input: z.object({ cash: z.number().min(0).max(MOST_DOLLARS).optional(), trading_blocked: z.boolean().optional() }),
     handler(api, { cash, trading_blocked }) {
       const { _cents, _reserved } = Accounts.get(api.world, ACCOUNT_ID)
-      const wanted = cash === undefined ? _cents : centsOf(cash)
+      const wanted = cash === undefined ? _cents : inCents(cash)
       if (wanted < _reserved) throw failure('conflict', `open orders hold $${dollarText(_reserved)} of the cash`)
       if (wanted !== _cents) transferCash(longAgo(api), wanted - _cents)
       return api.show(Accounts, api.update(Accounts, ACCOUNT_ID, { trading_blocked }))

@@ -1,6 +1,7 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel'
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import { sdkEmbedder, sdkModel } from 'tickworld/mind'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import * as z from 'zod'
 import { MAX_RESPONSE_BYTES } from '../../src/mind/providers/http.ts'
 import { callWith, chat, failureOf, KEY, message, mock, served, settingsFrom, VENDORS, type Vendor } from './support.ts'
@@ -74,6 +75,16 @@ describe.each(vendors)('%s', vendor => {
     const stop = new AbortController()
     const { model } = await served(vendor, () => void stop.abort(new Error('too slow')))
     expect(await failureOf(model.complete(callWith({ signal: stop.signal })))).toBe(stop.signal.reason)
+  })
+
+  test("Node's own limit of five minutes does not cut a call short", async () => {
+    const sent: unknown[] = []
+    const note = (message: unknown) => sent.push(message)
+    subscribe('undici:request:create', note)
+    onTestFinished(() => void unsubscribe('undici:request:create', note))
+    const { model } = await served(vendor, () => ({ body: reply(TEA) }))
+    await model.complete(callWith())
+    expect(sent).toMatchObject([{ request: { headersTimeout: 0, bodyTimeout: 0 } }])
   })
 
   if (embeddings)

@@ -167,14 +167,18 @@ export function asker(settings: ModelSettings, { backoffMs = BACKOFF_MS, warn, u
       const { text, cached } = result
       usage.replies++
       const reading = readReply(text, prompt.reply)
-      const problem = 'problem' in reading ? reading.problem.slice(0, LONGEST_PROBLEM) : undefined
-      exchanges.push({ ...sent, text, ...(problem !== undefined && { problem }), ...(cached && { cached }) })
+      const exchange = { ...sent, text, ...(cached && { cached }) }
       if (!('problem' in reading)) {
+        exchanges.push(exchange)
         usage.valid++
         return ended(reading)
       }
+      const { maxOutputTokens } = route
+      const cause = result.outputTokens >= maxOutputTokens ? `it used up max_output_tokens (${maxOutputTokens}): ` : ''
+      const problem = `${cause}${reading.problem}`.slice(0, LONGEST_PROBLEM)
+      exchanges.push({ ...exchange, problem })
       if (exchanges.length > 1) return ended({ failure: `the reply was not valid, even after a repair: ${problem}` })
-      messages = repairMessages(prompt, text, reading.problem, route)
+      messages = repairMessages(prompt, text, problem, route)
     }
   }
 

@@ -168,6 +168,15 @@ describe('a reply', () => {
     const { reply, failure, calls } = await scripted([text, text, PIE]).ask(order, grounds())
     expect([reply, failure, calls]).toEqual([undefined, expect.stringContaining(problem), 2])
   })
+
+  test('that ran out of tokens says so, to the model and to the user', async () => {
+    const { ask, calls } = scripted(() => '{"dish":"pi', { maxOutputTokens: 10 })
+    const problem = 'it used up max_output_tokens (10): its JSON is broken or cut short'
+    expect((await ask(order, grounds())).failure).toContain(problem)
+    expect(calls[1].messages[2].text).toContain(problem)
+    const roomy = scripted(() => '{"dish":"pi', { maxOutputTokens: 11 })
+    expect((await roomy.ask(order, grounds())).failure).not.toContain('max_output_tokens')
+  })
 })
 
 describe('a fault', () => {

@@ -24,6 +24,7 @@ interface Trial {
 const town = ['town', '--ticks', '8640']
 const hamlet = [beside('hamlet.ts'), '--ticks', '8640']
 const fair = [beside('fair.ts'), '--ticks', '20']
+const desk = [beside('desk.yaml'), '--ticks', '20']
 const TOUR: Readonly<Record<string, Trial>> = {
   refine: { task: 'refine', run: town },
   appraise: { task: 'appraise', run: town },
@@ -33,6 +34,9 @@ const TOUR: Readonly<Record<string, Trial>> = {
   workshop: { task: 'decide', run: ['workshop', '--ticks', '100'] },
   adjudicate: { task: 'adjudicate', run: fair },
   archetypes: { task: 'travel', run: fair },
+  customers: { task: 'customer_words', run: desk },
+  improvise: { task: 'improvise', run: desk },
+  team: { run: [...desk, '--behavior', 'static'] },
   plan: { task: 'plan', run: hamlet },
   react: { task: 'react', run: town },
   speak: { task: 'speak', run: town },

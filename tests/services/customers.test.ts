@@ -224,6 +224,14 @@ describe('the law', () => {
     expect(deeds()).toEqual(['escalate', 'dispute refused', 'give_up'])
   })
 
+  test.each(['team', 'agents'])('takes a role that the setting %s adds for one of the staff', async setting => {
+    const file = { ...(setting === 'team' && { mission: 'Help.' }), agents: [{ id: 'bo', role: 'helper' }] }
+    const policies = [{ name: 'freeze', effect: 'block' }] as const
+    const { act } = await desk({ cases: [REFUND], law: { policies }, [setting]: file })
+    expect(act('customer_give_up', {}, 'bo')).toMatchObject({ status: 'refused', step: 'permission' })
+    expect(act('zendesk_create_group', { name: 'Night' }, 'bo')).toMatchObject({ status: 'refused', step: 'policy' })
+  })
+
   test('runs a machine of the world’s own in place of the usual one', async () => {
     const nag = { delay: 2, action: 'customer_follow_up', input: { text: 'Well? $case.followUps' } }
     const machine = { start: 'nagging', states: { nagging: { transitions: [nag] } } }

@@ -12,7 +12,7 @@ import { handbookFor, linesOf, Rules, writeHandbook } from './handbook.ts'
 import { listeners } from './hearing.ts'
 import { customerMachine } from './machine.ts'
 import { type Climate, openCase } from './opening.ts'
-import { withCustomerRole } from './role.ts'
+import { withCustomerRole, withCustomersApart } from './role.ts'
 import { Opening } from './settings.ts'
 import { changeCast, keepHours, viewOf } from './stage.ts'
 import { customerWords } from './voice.ts'
@@ -112,8 +112,9 @@ export function customersFeature(scenario: Scenario): Feature {
     machines: { [CUSTOMER]: machine },
     thoughts: [customerWords],
     before: [system('customers', comeAndGo, { components: roles.length > 0 ? [Cameo] : [] })],
+    roles: withCustomerRole,
     law(own): LawSettings {
-      const settings = withCustomerRole(withHandbook(own, handbook, roles), roles)
+      const settings = withCustomersApart(withHandbook(own, handbook, roles), roles)
       return {
         ...settings,
         observation: { ...settings.observation, case: (world, actor) => viewOf(world, actor, calm) },

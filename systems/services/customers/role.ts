@@ -2,12 +2,15 @@ import { type LawSettings, type Role, unknownName } from 'tickworld'
 import { withRoles } from '../kit/roles.ts'
 import { CUSTOMER } from './deeds.ts'
 
+export function withCustomerRole(settings: LawSettings): LawSettings {
+  return withRoles(settings, { [CUSTOMER]: { description: 'Presses a case', write: [] } })
+}
+
 /**
  * Only customers and the roles in `also` get their deeds, even where a role may write `all`. No policy on all that is done
  * binds a mere customer.
  */
-export function withCustomerRole(own: LawSettings, also: readonly string[]): LawSettings {
-  const settings = withRoles(own, { [CUSTOMER]: { description: 'Presses a case', write: [] } })
+export function withCustomersApart(settings: LawSettings, also: readonly string[]): LawSettings {
   const names = Object.keys(settings.roles ?? {})
   for (const name of also) if (!names.includes(name)) throw unknownName("role among the customers'", name, names)
   const writes = settings.actions.filter(({ access, service }) => access === 'write' && service !== CUSTOMER)

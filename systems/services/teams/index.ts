@@ -47,6 +47,7 @@ function ownTeam(team: Team, scenario: Scenario): Feature {
         if (isModelled(world) && !hasReached(world, 'gather')) passNews(world, crew)
       }),
     ],
+    roles: settings => withSeats(settings, team.agents, scenario.packs, 'team'),
     law: settings => withTeam(settings, team, crew, scenario),
     cast(api): void {
       for (const mate of crew.mates) seat(api, mate.name, mate, true)
@@ -77,10 +78,10 @@ export function teamsFeature(scenario: Scenario): Feature {
   checkApart(agents, team)
   return {
     ...inside,
-    law(settings): LawSettings {
+    roles(settings): LawSettings {
       const seated = withSeats(settings, agents.agents, packs, 'agents')
       const joined = { ...seated, assignRole: assigning(agents.agents, seated) }
-      return inside.law?.(joined) ?? joined
+      return inside.roles?.(joined) ?? joined
     },
     cast(api): void {
       for (const agent of agents.agents) for (const name of namesOf(agent)) seat(api, name, agent, false)

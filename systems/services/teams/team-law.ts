@@ -1,4 +1,4 @@
-// What a team adds to a law: its members' roles, and the actions by which they talk and hand in.
+// What a team adds to a law: its members' welcome, and the actions by which they talk and hand in.
 
 import type { LawSettings, Role } from 'tickworld'
 import type { Scenario } from '../world/feature.ts'
@@ -6,7 +6,7 @@ import { CONCLUDE, channelActions, DELIVER, leadActions, OWN_READ } from './acti
 import { welcomeFor } from './briefing.ts'
 import { checkPlaybooks } from './check-playbook.ts'
 import type { Crew } from './crew.ts'
-import { granting, withSeats } from './seats.ts'
+import { granting } from './seats.ts'
 import type { Team } from './settings.ts'
 import { OWN_POST, SLACK_POST } from './talk.ts'
 
@@ -17,9 +17,8 @@ function isOnSlack({ read = [], write = [] }: Role): boolean {
   return posts && (read === 'all' || read.some(name => name === 'slack' || name.startsWith('slack_')))
 }
 
-export function withTeam(settings: LawSettings, team: Team, crew: Crew, { packs, seed = [] }: Scenario): LawSettings {
-  const seated = withSeats(settings, team.agents, packs, 'team')
-  const roles = new Map(Object.entries(seated.roles ?? {}))
+export function withTeam(settings: LawSettings, team: Team, crew: Crew, { seed = [] }: Scenario): LawSettings {
+  const roles = new Map(Object.entries(settings.roles ?? {}))
   const own = [...new Set(crew.mates.map(({ role }) => role))].map(name => [name, roles.get(name) as Role] as const)
   const inSlack = settings.actions.some(({ name }) => name === SLACK_POST) && own.every(([, role]) => isOnSlack(role))
   for (const [name, role] of own) {
@@ -36,5 +35,5 @@ export function withTeam(settings: LawSettings, team: Team, crew: Crew, { packs,
   checkPlaybooks(team, seeded, actions)
   // Every member may report in the same tick.
   const inbox = Math.max(settings.inbox ?? USUAL_INBOX, 2 * crew.mates.length)
-  return { ...seated, actions, inbox, roles: Object.fromEntries(roles) }
+  return { ...settings, actions, inbox, roles: Object.fromEntries(roles) }
 }

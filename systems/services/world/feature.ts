@@ -38,7 +38,9 @@ export interface Feature extends Drivers {
   readonly capacity?: number
   /** Refuses what can be found wrong without running it. */
   check?(platform: Platform): void
-  /** Adds roles, parts of an observation and the like. */
+  /** Adds the roles of those who act. It comes before every `law`, which thus knows them all. */
+  roles?(settings: LawSettings): LawSettings
+  /** Adds grants, parts of an observation and the like. */
   law?(settings: LawSettings): LawSettings
   /** Admits its actors, once the people exist and before their history is drawn. */
   cast?(api: Api): void

@@ -119,12 +119,13 @@ export function services(options: ServiceOptions): Services {
     throw new InputError('services need at least one pack, with an operation that actors can call')
   eachStep(seed, ['seed'], step => checkStep(platform, step))
   for (const { check } of features) check?.(platform)
+  const amendments = [...features.flatMap(({ roles }) => roles ?? []), ...features.flatMap(({ law }) => law ?? [])]
 
   return {
     platform,
     capacity: capacityFor(scenario, features),
     law: (own = {}) =>
-      features.reduce<LawSettings>((joined, { law }) => law?.(joined) ?? joined, {
+      amendments.reduce<LawSettings>((joined, amend) => amend(joined), {
         conditions,
         ...own,
         actions: [...(own.actions ?? []), ...actions, ...features.flatMap(({ actions = [] }) => actions)],

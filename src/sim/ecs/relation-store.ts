@@ -6,9 +6,10 @@ import { SortedList, type Span } from './sorted-list.ts'
 import { Store } from './store.ts'
 
 const ascending = (a: number, b: number): number => a - b
+const firstOf = (pair: number): number => Math.floor(pair / ID_RANGE)
 
 function partners(pairs: SortedList<number>, id: number, limit?: number): number[] {
-  const span: Span<number> = { reached: pair => pair >= id * ID_RANGE, passed: pair => pair >= (id + 1) * ID_RANGE }
+  const span: Span<number> = { reached: pair => firstOf(pair) >= id, passed: pair => firstOf(pair) > id }
   return pairs.range(span, false, limit).map(pair => pair % ID_RANGE)
 }
 
@@ -66,7 +67,7 @@ export class RelationStore extends Store {
     const pairs = this.#bySubject.range({ reached: () => true, passed: () => false })
     return {
       despawnWithTarget: this.despawnWithTarget,
-      subjects: bytesOf(Int32Array.from(pairs, pair => Math.floor(pair / ID_RANGE))),
+      subjects: bytesOf(Int32Array.from(pairs, firstOf)),
       targets: bytesOf(Int32Array.from(pairs, pair => pair % ID_RANGE)),
     }
   }

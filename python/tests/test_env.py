@@ -161,8 +161,10 @@ def test_bad_actions_and_parameters_cost_nothing(snake):
         snake.step({"agent_0": -1})
     with pytest.raises(ValueError, match="there is no agent 'nobody'"):
         snake.step({"nobody": 1})
-    with pytest.raises(TypeError):
+    with pytest.raises(TypeError, match=r"agent_0 is 1\.5; expected an index of action_names"):
         snake.step({"agent_0": 1.5})
+    with pytest.raises(TypeError, match="an action for each agent"):
+        snake.step([1, 1, 1])
     with pytest.raises(GatewayError, match="size"):
         snake.reset(options={"params": {"size": -1}})
     assert snake.inspect()["hash"] == before

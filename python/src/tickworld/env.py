@@ -229,11 +229,18 @@ class WorldEnv(ParallelEnv[str, Arrays, SupportsIndex]):
 
     def _acts(self, actions: Mapping[str, SupportsIndex]) -> list[Act]:
         """Those whose episode is over pass, since in lockstep a tick waits for everyone."""
+        if not isinstance(actions, Mapping):
+            raise TypeError(f"step() takes an action for each agent, as in {{{self.agents[0]!r}: 1}}")
         if strangers := actions.keys() - self._seen.keys():
             raise ValueError(f"there is no agent {min(strangers, key=str)!r}; the first is {self.possible_agents[0]!r}")
         choices = self._layout.acts
-        numbers = {agent: operator.index(actions.get(agent, 0)) for agent in self.agents}
-        for agent, number in numbers.items():
+        numbers: dict[str, int] = {}
+        for agent in self.agents:
+            action = actions.get(agent, 0)
+            try:
+                number = numbers[agent] = operator.index(action)
+            except TypeError:
+                raise TypeError(f"the action of {agent} is {action!r}; expected an index of action_names") from None
             if not 0 <= number < len(choices):
                 raise ValueError(f"the action of {agent} is {number}; expected 0 to {len(choices) - 1}")
         return [{**choices[numbers.get(agent, 0)], "actor": agent} for agent in self._seated]

@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { Halt } from '../mind/halt.ts'
 import { remitOf } from '../mind/remit.ts'
 import { cannotWrite } from '../node/file-errors.ts'
@@ -93,7 +93,10 @@ async function conductWith(journal: Journal, plan: Plan, job: Job, options: Cond
 }
 
 function checkOptions({ experiment: { out, report } }: Plan, { machine: { record }, queue }: Conduct): void {
-  if (out !== undefined) formatOf(out)
+  if (out !== undefined) {
+    formatOf(out)
+    if (!existsSync(dirname(out))) throw new InputError(cannotWrite(out, 'its folder does not exist'))
+  }
   if (report && out === undefined) throw new InputError('a report is written beside out, but there is none')
   if (report) usualPage(out as string, 'move it away, or choose another --out')
   if (!record) return

@@ -20,7 +20,7 @@ import {
 } from './authoring/drafting.ts'
 import { commentOf, setIn, textOf } from './authoring/editing.ts'
 import { trial } from './authoring/trial.ts'
-import { print, printJson } from './output.ts'
+import { ownCommand, print, printJson } from './output.ts'
 import { saveFile } from './save.ts'
 import { usageLines } from './text/model-use.ts'
 
@@ -113,7 +113,7 @@ export async function runCreate(given: string, flags: Flags): Promise<void> {
   if (flags.json) return printJson({ ok: true, file, world: name, tries, models })
   print([
     `Wrote ${file}, which loads, sets up and steps`,
-    `  Review it, then: tickworld serve ${shellWord(file)}`,
+    `  Review it, then: ${ownCommand()} serve ${shellWord(file)}`,
     ...usageLines(models),
   ])
 }

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url'
 import { shellWord } from '../formats/words.ts'
 import { installedFile } from '../installation.ts'
 import { InputError } from '../sim/errors.ts'
-import { print, printJson, table } from './output.ts'
+import { ownCommand, print, printJson, table } from './output.ts'
 import { saveFile } from './save.ts'
 
 /** Shipped as TypeScript, for `init` to copy. */
@@ -74,9 +74,9 @@ export function runInit(path: string, flags: { json?: boolean; template?: Templa
   print([
     `Wrote ${[file, ...companions].join(', ')}. Next:`,
     ...table([
-      [`tickworld run ${typed}`, '# run it'],
-      [`tickworld run ${typed} --set ${template.setting}`, '# change a parameter'],
-      [`tickworld check ${typed}`, '# check that it replays exactly'],
+      [`${ownCommand()} run ${typed}`, '# run it'],
+      [`${ownCommand()} run ${typed} --set ${template.setting}`, '# change a parameter'],
+      [`${ownCommand()} check ${typed}`, '# check that it replays exactly'],
     ]),
   ])
 }

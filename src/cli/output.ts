@@ -6,6 +6,11 @@ import { InputError } from '../sim/errors.ts'
 
 const CHUNK_CHARACTERS = 65_536
 
+/** The start of a line for the user to paste. One who came by `npx` has no `tickworld` on the PATH. */
+export function ownCommand(): string {
+  return process.env.npm_command === 'exec' ? 'npx tickworld' : 'tickworld'
+}
+
 export function print(lines: readonly string[]): void {
   process.stdout.write(asText(lines))
 }

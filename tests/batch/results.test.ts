@@ -63,7 +63,7 @@ test('bad input is refused before any trial starts, and leaves no file', async (
     ['--stop state.far --out r.csv', 'expected true or false'],
     ['--metrics fra --out r.csv', 'did you mean "far"'],
     ['--out r.xlsx', 'expected it to end in .csv'],
-    ['--out nowhere/r.csv', 'cannot write'],
+    ['--out nowhere/r.csv', 'nowhere/r.csv: its folder does not exist'],
     ['--out notes.csv', 'is not the journal of a batch'],
     ['--out mine.csv --report', 'mine.html is there already'],
     ['--out r.csv --queue http://a:secret@127.0.0.1', 'that is not the URL of a queue'],

@@ -73,7 +73,11 @@ concurrent.each([
   ['run a.ts --map town.txt --data crowd=broken.json', /broken\.json: line 3: expected valid JSON/],
   ['run a.ts --map town.txt --data crowd=absent.json', /absent\.json: no such file/],
   ['run a.ts --data mob=crowd.json', /unknown asset of mine "mob"/],
-  ['walk', /unknown command/],
+  ['walk', /unknown command 'walk'.*--help/],
+  ['run schelling --agents 50', /as --set agents=50/],
+  ['run town --speech false', /unknown option '--speech'.*--set NAME=VALUE/],
+  ['run a.ts town.txt', /too many arguments.*"town.txt" needs a flag/],
+  ['fork a.run --at 5', /--record.*where to record the fork/],
 ])('"%s" exits with 2, and one message', async (line, message) => {
   const { code, stdout, stderr } = await withAssets.tickworld(line)
   expect({ code, stdout }).toEqual({ code: 2, stdout: '' })

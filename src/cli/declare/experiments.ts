@@ -15,7 +15,7 @@ function withMachineFlags(command: Command): Command {
 }
 
 export function declareExperiments(): void {
-  const batch = worldCommand('batch', 'run a world at many parameters and seeds, on every core or many machines', [
+  const batch = worldCommand('batch', 'sweep a world over parameters and seeds, on every core or many machines', [
     'schelling --vary minAlike=0..16:2 --seeds 20 --out sweep.csv --report',
     'wolf-sheep --sample regrowth=5..40 --samples 100 --seeds 5 --every 10 --out lhs.parquet',
     'experiment.yaml --queue redis://queue.local',
@@ -55,7 +55,7 @@ export function declareExperiments(): void {
     './my-world --queue redis://queue.local --workers 8',
   ])
     .argument('[worlds...]', 'copies of the worlds in code that it may run; built-in worlds and world files need none')
-    .requiredOption('--queue <url>', QUEUE)
+    .requiredOption('--queue <url>', `where the trials come from: ${QUEUE}`)
     .option('--threads <n>', THREADS, wholeNumber(1))
     .option('--lease <seconds>', 'how long after this worker is lost its trials go to another', positive, 30)
     .action(async (worlds, options) => (await import('../worker.ts')).runWorker(worlds, options))

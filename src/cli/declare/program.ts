@@ -1,9 +1,10 @@
 // The program, and the flags that its commands share.
 
-import { Command, Option } from 'commander'
+import { type Command, Option } from 'commander'
 import { manifest } from '../../installation.ts'
 import { RECORDING_FLAGS, SET_UP_FLAGS } from '../flags/names.ts'
 import { amount, pairs, positive, share, wholeNumber } from './parsers.ts'
+import { AdvisingCommand } from './usage.ts'
 
 const { version, description } = manifest
 export const WORLD =
@@ -15,7 +16,7 @@ export const DEBUG = 'show each prompt, reply and retrieved memory'
 export const BLOCKED =
   'which Tiled cells are walls: layer:NAME, property:NAME, layer-property:NAME, shapes or tiles:1,2'
 
-export const program = new Command('tickworld')
+export const program: Command = new AdvisingCommand('tickworld')
   .description(description)
   .version(version)
   .exitOverride()

@@ -3,7 +3,7 @@
 import { platformOf } from '../../../systems/services/kit/actions.ts'
 import type { Status } from '../../client/protocol.ts'
 import type { Server } from '../../serve/serve.ts'
-import { print, table } from '../output.ts'
+import { ownCommand, print, table } from '../output.ts'
 
 export function paceText({ pace, ticksPerSecond, paused }: Status): string {
   const text = {
@@ -61,6 +61,6 @@ export function announce(server: Server): void {
     '',
     ...vendorLines(server),
     'To play from another terminal:',
-    `  tickworld join ${url} --token ${token}`,
+    `  ${ownCommand()} join ${url} --token ${token}`,
   ])
 }

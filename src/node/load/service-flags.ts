@@ -28,6 +28,10 @@ export function hasServices({ params, assets = {} }: WorldDefinition): boolean {
 function given(world: WorldDefinition, flags: WorldFlags, flag: keyof ServiceFlags, name: string): Pairs {
   const value = flags[flag]
   if (value === undefined) return []
+  if (!hasServices(world) && flag in (world.params?.shape ?? {}))
+    throw new InputError(
+      `--${flag} is for a world of services; give the parameter of ${world.name} as --set ${flag}=${value}`,
+    )
   if (!hasServices(world))
     throw new InputError(
       `--${flag} is for a world of services, and ${world.name} has none; such a world has "services" in its file, or serviceParams and serviceAssets in its code`,

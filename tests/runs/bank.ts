@@ -45,6 +45,7 @@ export default defineWorld({
   params: z.object({ savers: z.int().default(20), prize: z.int().default(1), closes: z.int().default(-1) }),
   live: ['prize'],
   ticks: 40,
+  capacity: ({ savers }) => savers + 10,
   space: grid({ width: 3, height: 2 }),
   law: law({
     actions: [withdraw],

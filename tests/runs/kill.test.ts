@@ -6,6 +6,8 @@ import { build } from 'esbuild'
 import seedrandom from 'seedrandom'
 import { ledger, memoryStore, record, resume } from 'tickworld/runs'
 import { beforeAll, expect, test, vi } from 'vitest'
+import { SqlStore } from '../../src/node/stores/sql-store.ts'
+import { SqliteFile } from '../../src/node/stores/sqlite.ts'
 import { allRows } from '../../src/runs/store.ts'
 import { folderWith, ROOT } from '../cli/support.ts'
 import { all, newFile, newPostgresRun, opened } from './support.ts'
@@ -56,7 +58,10 @@ async function killed(location: string, tick: number, micros: number) {
 async function killAndResume(location: string, tick: number, micros: number) {
   const { reached, answered } = await killed(location, tick, micros)
   const midCommit = existsSync(`${location}-journal`)
-  const store = await opened(location)
+  // Most of a run's time is spent waiting for the disk, which matters only to the one that is killed.
+  const store = location.startsWith('postgres')
+    ? await opened(location)
+    : new SqlStore(new SqliteFile(location, { durable: false }))
   // A server takes a moment to notice that its client is dead.
   const writer = await vi.waitFor(() => store.lock(), { timeout: 10_000 })
   await writer.release()

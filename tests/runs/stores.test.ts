@@ -96,9 +96,9 @@ describe.each(Object.entries(STORES))('%s', (_, place) => {
   })
 
   test('a ledger of many pages comes back whole and in order, filtered or not', async context => {
-    const many = Array.from({ length: 1500 }, (_, n) => ({ tick: 1 + (n % 2), input: { type: 'deposit', coins: n } }))
-    const store = await recorded(await place(context)(), { ticks: 6, inputs: many })
-    const { events } = await plainRun(6, many as never)
+    const many = Array.from({ length: 1500 }, (_, n) => ({ tick: 1 + (n % 20), input: { type: 'deposit', coins: n } }))
+    const store = await recorded(await place(context)(), { ticks: 23, inputs: many })
+    const { events } = await plainRun(23, many as never)
     expect(events.length).toBeGreaterThan(4500)
     expect(names(await all(ledger(store)))).toEqual(names(events))
     expect(names(await all(ledger(store, { type: 'matured' })))).toEqual(

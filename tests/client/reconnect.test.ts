@@ -53,7 +53,7 @@ test.each([
 test('a connection that falls silent is replaced, and what it swallowed is made good', async () => {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] })
   onTestFinished(() => void vi.useRealTimers())
-  const { server, client } = await served(desk, { limits: { heartbeatMs: 1e9 } })
+  const { server, client } = await served(desk)
   const proxy = await proxyTo(server.url)
   const cy = await (await client()).join({ name: 'cy' })
   const connected = await client({ url: proxy.url })

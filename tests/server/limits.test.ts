@@ -213,7 +213,7 @@ test('a connection that never says hello is dropped', async () => {
 })
 
 test('a connection that answers no ping is dropped', async () => {
-  const { url } = await served({ limits: { heartbeatMs: 20, helloMs: 1e9 } })
+  const { url } = await served({ limits: { heartbeatMs: 20 } })
   expect(await (await dial(url, { autoPong: false })).closed).toBe(1006)
 })
 

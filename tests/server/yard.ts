@@ -58,10 +58,14 @@ export const yard = defineWorld({
   metrics: { count: world => world.resource(Tally).count },
 }) as WorldDefinition
 
+/** Otherwise a test that waits for a socket to be dropped, or for an agent to leave, could pass by outwaiting one. */
+const NO_TIMERS = { lingerMs: 1e9, heartbeatMs: 1e9, helloMs: 1e9 }
+
 /** Serves a world until the test ends. A fault in the server fails the test. */
 export async function served(options: ServeOptions = {}, world = yard) {
   const faults: unknown[] = []
-  const server = await serve(world, { pace: 'on-demand', onError: error => faults.push(error), ...options })
+  const limits = { ...NO_TIMERS, ...options.limits }
+  const server = await serve(world, { pace: 'on-demand', onError: error => faults.push(error), ...options, limits })
   onTestFinished(async () => {
     await server.close()
     if (faults.length > 0) throw faults[0]

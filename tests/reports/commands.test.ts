@@ -13,7 +13,12 @@ const PROVIDER = `export default { name: 'parrot', async complete({ messages }) 
 
 const folder = folderWith({
   ...under('copy', COPY),
-  'whisper.jsonl': JSON.stringify({ tick: 3000, input: { type: 'whisper', actor: 'Vic Stone', text: FORMULA } }),
+  'inputs.jsonl': [
+    { tick: 3000, type: 'whisper', actor: 'Vic Stone', text: FORMULA },
+    { tick: 4999, type: 'act', actor: 'Una Reed', action: 'say', input: { text: '=Good day' } },
+  ]
+    .map(line => JSON.stringify(line))
+    .join('\n'),
   'questions.csv': 'At,Question,Actor\n08:00; 09:00,What is the price of plums?,vic\nend,Any party?,\n',
   'parrot.mjs': PROVIDER,
   'parrot.toml': 'model = "own:parrot"\n[providers.own]\nmodule = "parrot.mjs"',
@@ -24,7 +29,7 @@ const rowsOf = (name: string) => parse(bytesOf(name), { columns: true }) as Reco
 let original: Buffer
 
 beforeAll(async () => {
-  await json('run town --set ville=copy --ticks 5000 --inputs whisper.jsonl --record tiny.run')
+  await json('run town --set ville=copy --ticks 5000 --inputs inputs.jsonl --record tiny.run')
   original = bytesOf('tiny.run')
 })
 
@@ -37,13 +42,13 @@ test('a report is named after its run, and needs none of the code of its world',
   expect(readFileSync(join(path, 'mine.html'), 'utf8')).toContain('age over time')
 })
 
-test('memories are exported at a time, with formulas as text, and another run starts with them', async () => {
+test('talk, and memories at a time, are exported with formulas as text, and another run starts with the memories', async () => {
   await json('report tiny.run --memories early.csv --at 08:00')
   const { written } = await json('report tiny.run --memories late.csv --transcripts talk.csv')
   const whispered = { actor: 'Vic Stone', text: `'${FORMULA}`, kind: 'whisper', importance: '10' }
   expect(rowsOf('early.csv')).not.toContainEqual(whispered)
   expect(rowsOf('late.csv')).toContainEqual(whispered)
-  expect(rowsOf('talk.csv')).not.toEqual([])
+  expect(rowsOf('talk.csv')).toMatchObject([{ tick: '4999', speaker: 'Una Reed', text: "'=Good day" }])
   expect(written.map(({ rows }) => rows)).toEqual([rowsOf('talk.csv').length, rowsOf('late.csv').length])
   expect(existsSync(join(folder.path, 'tiny.html'))).toBe(false)
   await json('run town --set ville=copy --data memories=late.csv --ticks 1 --record next.run')

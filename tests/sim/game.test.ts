@@ -291,3 +291,10 @@ describe('a log of inputs', () => {
     expect(await replayed(log.text(), 4)).toBe(loaded.hash())
   })
 })
+
+test('a simulation that was not awaited is named as a promise', () => {
+  const promised = Promise.resolve() as never
+  expect(() => fixedStep(promised, { ticksPerSecond: 30 })).toThrow(/fixedStep was given a promise.*await/)
+  expect(() => watchEntities(promised, [Position], {})).toThrow(/watchEntities was given a promise/)
+  expect(() => logInputs(promised)).toThrow(/logInputs was given a promise/)
+})

@@ -2,6 +2,7 @@ import { InputError } from '../errors.ts'
 import type { Frozen } from '../kernel/arrays.ts'
 import type { Simulation } from '../simulation.ts'
 import { checkKeys, checkSynchronous } from '../validation.ts'
+import { checkAwaited } from './awaited.ts'
 import { Motion } from './motion.ts'
 
 export interface FixedStepOptions {
@@ -104,5 +105,6 @@ export class FixedStep {
 
 /** Lets a game's own loop drive a simulation at a fixed rate, and says where to draw things between two ticks. */
 export function fixedStep(simulation: Stepped, options: FixedStepOptions): FixedStep {
+  checkAwaited('fixedStep', simulation)
   return new FixedStep(simulation, options)
 }

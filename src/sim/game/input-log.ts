@@ -1,5 +1,6 @@
 import type { Simulation } from '../simulation.ts'
 import type { QueuedInput, StampedInput } from '../tick.ts'
+import { checkAwaited } from './awaited.ts'
 
 export interface InputLog<Input = QueuedInput> {
   /** In the order in which they were applied, refused ones included. Plain data, and what a `Runner` takes. */
@@ -22,6 +23,7 @@ export function logInputs<Params, Input extends { type: string }, Metric extends
   simulation: Simulation<Params, Input, Metric>,
   earlier: readonly StampedInput<NoInfer<Input>>[] = [],
 ): InputLog<Input> {
+  checkAwaited('logInputs', simulation)
   const entries = earlier.filter(({ tick }) => tick <= simulation.tick)
   const stop = simulation.onTick(({ tick, inputs }) => {
     for (const { input } of inputs) entries.push({ tick, input: input as Input })

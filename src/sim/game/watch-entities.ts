@@ -2,6 +2,7 @@ import type { Ids, Term } from '../ecs/queries.ts'
 import { InputError } from '../errors.ts'
 import type { Simulation } from '../simulation.ts'
 import { checkKeys } from '../validation.ts'
+import { checkAwaited } from './awaited.ts'
 
 export interface EntityWatcher {
   /** An entity has come to match. Its components can be read, and `id` is its own until `despawned`. */
@@ -19,6 +20,7 @@ export function watchEntities(
   terms: readonly Term[],
   watcher: EntityWatcher,
 ): () => void {
+  checkAwaited('watchEntities', simulation)
   if (!Array.isArray(terms)) throw new InputError('watchEntities takes a list of query terms, as in [Position]')
   checkKeys("watchEntities's listeners", watcher, 'spawned despawned')
   const { world } = simulation

@@ -105,6 +105,14 @@ describe('a fixed step', () => {
     expect(drawn()).toEqual([1, 1])
   })
 
+  test('a handle in place of an id is refused, and an id whose entity has gone is not', async () => {
+    const { world, loop, tick, drawn } = await halfway()
+    tick(world => world.spawn(Position({ x: 2, y: 2 })))
+    for (const method of ['x', 'y', 'snap']) expect(() => loop[method](world.handle(1))).toThrow('that is a handle')
+    tick(world => world.despawn(1))
+    expect(drawn().every(Number.isFinite)).toBe(true)
+  })
+
   test("an id that changes hands within a tick does not glide from its last owner's place", async () => {
     const { sim, world, tick, drawn } = await halfway()
     tick(world => world.spawn(Position({ x: 2, y: 2 })))

@@ -61,17 +61,26 @@ export class Motion {
   }
 
   x(id: number, alpha: number): number {
+    this.#check(id)
     return between(this.previous().x[id], this.#now.x[id], alpha, this.#periods.x)
   }
 
   y(id: number, alpha: number): number {
+    this.#check(id)
     return between(this.previous().y[id], this.#now.y[id], alpha, this.#periods.y)
   }
 
   snap(id: number): void {
+    this.#check(id)
     const { x, y } = this.previous()
     x[id] = this.#now.x[id]
     y[id] = this.#now.y[id]
+  }
+
+  /** A despawned id passes, since a sprite may outlast its entity by a frame. */
+  #check(id: number): void {
+    // Throws the core's own error, which tells a handle from an id.
+    if (this.#handles[id] === undefined) this.#world.handle(id)
   }
 
   #settle(): void {

@@ -10,10 +10,8 @@ import {
   streamActions,
 } from 'tickworld/systems'
 import * as z from 'zod'
+import { keptEvents, type Loose } from '../support/events.ts'
 import { sandbox } from '../support/worlds.ts'
-
-// biome-ignore lint/suspicious/noExplicitAny: tests read events and outcomes of every shape.
-export type Loose = any
 
 export const actions = [
   ...builtInActions(['observe', 'send', 'wait']),
@@ -63,8 +61,7 @@ export async function stage(machines: Record<string, Machine> = {}, settings: Pa
     seed,
   )
   const { sim, world } = box
-  const events: WorldEvent<Loose>[] = []
-  sim.onTick(report => events.push(...report.events))
+  const events = keptEvents(sim)
   const attempts = (name: string) => events.filter(({ type, data }) => type === 'action' && data.action === name)
   const progress = (name = 'ann') => world.get(world.law.actor(name)?.id ?? 0, Behaviour).progress
   return {

@@ -2,7 +2,7 @@ import { action, createSimulation, defineWorld, law, resource, type WorldDefinit
 import { byRuling, gameMaster, requests, thinking, thoughtInputs, thoughtMetrics, travel } from 'tickworld/systems'
 import { expect, test } from 'vitest'
 import * as z from 'zod'
-import type { Loose } from '../behaviour/support.ts'
+import type { Loose } from '../support/events.ts'
 import { hosting, officeWorld, rules, strictFaults, Till } from './support.ts'
 
 const Safe = resource('Safe', { forced: [] as number[] })
@@ -65,6 +65,7 @@ test("changes are the actor's own actions, in order, and it is told what came of
   })
   expect([attempts('ann'), law.spent('ann').money]).toEqual([['attempt done', 'go_to started', 'refund done'], 40])
   expect(strictFaults(asked[0].schema)).toEqual([])
+  expect(JSON.stringify(asked[0].view)).toContain('a broken kettle')
   expect(JSON.stringify(asked[0].view)).not.toContain('zanzibar')
 })
 

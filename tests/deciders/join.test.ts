@@ -50,6 +50,7 @@ test.each(['lockstep', 'real-time', 'on-demand'] as const)(
     )
     expect([code, stderr]).toEqual([1, 'error: the cap of 2 calls is reached\n'])
     expect(model.calls[0].prompt).toMatch(/^You are ann, in the role clerk.\nLook after your tickets.\nBe quick./)
+    expect(model.calls[0].prompt).toContain('a broken kettle')
     expect(JSON.stringify(model.calls)).not.toContain('zanzibar')
   },
 )

@@ -1,7 +1,7 @@
 import { action, type LawSettings } from 'tickworld'
 import { expect, test } from 'vitest'
 import * as z from 'zod'
-import type { Loose } from '../behaviour/support.ts'
+import type { Loose } from '../support/events.ts'
 import { doing, inTurn, NOTHING, office, rules, strictFaults } from './support.ts'
 
 const withActions = (...actions: LawSettings['actions']): Partial<LawSettings> => ({

@@ -27,8 +27,8 @@ import {
 } from 'tickworld/systems'
 import * as z from 'zod'
 import { groundsOf, unanswered } from '../../systems/thought/requests.ts'
-import type { Loose } from '../behaviour/support.ts'
-import { eventsOf } from '../minds/hamlet.ts'
+import type { Loose } from '../support/events.ts'
+import { eventsOf } from '../support/events.ts'
 
 export const doing = (...actions: object[]) => ({ actions, again: false, note: '' })
 export const NOTHING = doing()

@@ -6,8 +6,8 @@ import { expect, test } from 'vitest'
 import { estimate } from '../../src/mind/estimate.ts'
 import { ROUTE_DEFAULTS } from '../../src/mind/model.ts'
 import { Runner } from '../../src/runner/runner.ts'
-import type { Loose } from '../behaviour/support.ts'
 import { chanceOf, sample } from '../minds/mock-model.ts'
+import type { Loose } from '../support/events.ts'
 import { doing, hosting, NOTHING, officeWorld, strictFaults } from './support.ts'
 
 /** Records a run in which a model makes valid replies at random, and answers in prose to a tenth of its questions. */

@@ -4,7 +4,7 @@ import { findReach } from '../../src/cli/map/reach.ts'
 import type { LoadedMap } from '../../src/formats/index.ts'
 import { loadMapFile, loadScenarioFile } from '../../src/node/load/map-files.ts'
 import { corpusFile } from '../support/corpus.ts'
-import { complaint } from './support.ts'
+import { complaint } from '../support/errors.ts'
 
 interface Rule {
   kind: 'tileProperty' | 'layer' | 'layerProperty' | 'tileShapes' | 'gids'

@@ -8,7 +8,8 @@ import { findReach, REACHED } from '../../src/cli/map/reach.ts'
 import { runMap } from '../../src/cli/map.ts'
 import { mapFromCallback, parseAscii } from '../../src/formats/index.ts'
 import { loadMapFile, loadScenarioFile } from '../../src/node/load/map-files.ts'
-import { complaint, fixture, objectLayer, SEEDED, tiledMap } from './support.ts'
+import { complaint } from '../support/errors.ts'
+import { fixture, objectLayer, SEEDED, tiledMap } from './support.ts'
 
 const folder = mkdtempSync(join(tmpdir(), 'tickworld-maps-'))
 afterAll(() => rmSync(folder, { recursive: true }))

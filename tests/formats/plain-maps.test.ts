@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { mapFromArray, mapFromCallback, parseAscii, parseMap, parseScenario } from '../../src/formats/index.ts'
-import { complaint, SEEDED, wallRows } from './support.ts'
+import { complaint } from '../support/errors.ts'
+import { SEEDED, wallRows } from './support.ts'
 
 const grids = fc
   .integer({ min: 1, max: 9 })

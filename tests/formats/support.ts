@@ -1,6 +1,4 @@
 import { fileURLToPath } from 'node:url'
-import { expect } from 'vitest'
-import { InputError } from '../../src/sim/errors.ts'
 import type { GridMap } from '../../src/sim/space/map.ts'
 
 export const SEEDED = { seed: 20_240_611, numRuns: 150 }
@@ -13,17 +11,6 @@ export function wallRows({ width, height, walls }: GridMap): string[] {
   return Array.from({ length: height }, (_, y) =>
     Array.from(walls.subarray(y * width, (y + 1) * width), wall => (wall ? '#' : '.')).join(''),
   )
-}
-
-/** The message of the `InputError` that `read` must throw. */
-export function complaint(read: () => unknown): string {
-  try {
-    read()
-  } catch (error) {
-    expect(error).toBeInstanceOf(InputError)
-    return (error as InputError).message
-  }
-  throw new Error('expected an InputError, but the input was accepted')
 }
 
 /** A Tiled JSON map of 10-pixel tiles. */

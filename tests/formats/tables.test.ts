@@ -1,8 +1,9 @@
 import fc from 'fast-check'
-import { createSimulation, defineWorld, InputError, restoreSimulation, tableAsset } from 'tickworld'
+import { createSimulation, defineWorld, restoreSimulation, tableAsset } from 'tickworld'
 import { parseTable, type TableOptions } from 'tickworld/formats'
 import { describe, expect, test } from 'vitest'
 import * as z from 'zod'
+import { complaint } from '../support/errors.ts'
 
 const Person = z.object({ name: z.string(), birthRate: z.number(), ill: z.boolean().default(false) })
 const PEOPLE = [
@@ -19,15 +20,7 @@ function read(text: string, row: z.ZodObject = Person, options: TableOptions = {
   }
 }
 
-function refusal(...args: Parameters<typeof read>) {
-  try {
-    read(...args)
-  } catch (error) {
-    expect(error).toBeInstanceOf(InputError)
-    return (error as Error).message
-  }
-  throw new Error('the table was accepted')
-}
+const refusal = (...args: Parameters<typeof read>) => complaint(() => read(...args))
 
 test.each(
   Object.entries({

@@ -5,7 +5,8 @@ import { describe, expect, test } from 'vitest'
 import { mapFromTiled, parseMap } from '../../src/formats/index.ts'
 import { loadMapFile } from '../../src/node/load/map-files.ts'
 import { InputError } from '../../src/sim/errors.ts'
-import { complaint, fixture, objectLayer, SEEDED, tiledMap, tileLayer, wallRows } from './support.ts'
+import { complaint } from '../support/errors.ts'
+import { fixture, objectLayer, SEEDED, tiledMap, tileLayer, wallRows } from './support.ts'
 
 const ZSTD_MAGIC = [0x28, 0xb5, 0x2f, 0xfd]
 const RAW = 0

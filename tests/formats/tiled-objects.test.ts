@@ -2,7 +2,8 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { type LoadedMap, mapFromTiled } from '../../src/formats/index.ts'
 import { loadMapFile } from '../../src/node/load/map-files.ts'
-import { complaint, fixture, objectLayer, SEEDED, tiledMap, wallRows } from './support.ts'
+import { complaint } from '../support/errors.ts'
+import { fixture, objectLayer, SEEDED, tiledMap, wallRows } from './support.ts'
 
 function withObjects(objects: object[], rest: object = {}, side = 40): LoadedMap {
   return mapFromTiled(tiledMap(side, side, [objectLayer('Things', objects)], rest), { blocked: 'none' })

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { mapFromTiled, parseMap } from '../../src/formats/index.ts'
-import { complaint, fixture, objectLayer, tiledMap, tileLayer, wallRows } from './support.ts'
+import { complaint } from '../support/errors.ts'
+import { fixture, objectLayer, tiledMap, tileLayer, wallRows } from './support.ts'
 
 const flag = (name: string, value: unknown = true): object => ({ properties: [{ name, value }] })
 

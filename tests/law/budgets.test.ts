@@ -79,6 +79,7 @@ test('leaving and joining again refills nothing, even across a restore, and time
   before.act('jo', 'refund', { amount: 70 })
   before.send({ type: 'leave', actor: 'jo' })
   before.sim.step(5)
+  expect(before.sim.hashes()).toHaveProperty(['resource law.Leavers'])
   const { send, act, law, sim } = await before.restored()
   send({ type: 'join', name: 'jo' })
   expect(law.spent('jo')).toEqual({ calls: 1, actions: 1, money: 70, modelSpend: 0, seconds: 120 })

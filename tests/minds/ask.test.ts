@@ -1,15 +1,15 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { asker, Halt, type ModelCall, ModelError, type ModelRoute, type ModelSettings } from 'tickworld/mind'
 import { thought } from 'tickworld/systems'
-import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
+import { afterEach, describe, expect, test, vi } from 'vitest'
 import * as z from 'zod'
 import { render } from '../../src/mind/prompt.ts'
 import { describeReply, replySchemaOf } from '../../src/mind/reply-schema.ts'
 import { checkSettings } from '../../src/mind/routes.ts'
 import { tokensIn } from '../../src/mind/tokens.ts'
 import { TimeOfDay } from '../../systems/resident/clock.ts'
+import { folderWith } from '../cli/support.ts'
 
 const order = thought<{ guest: string; menu: string[] }, { dish: string }>('order', {
   description: 'Picks a dish',
@@ -58,11 +58,7 @@ function scripted(
   return { calls, settings, ...asker(settings, { backoffMs: 0 }) }
 }
 
-function folder() {
-  const path = mkdtempSync(join(tmpdir(), 'tickworld-cache-'))
-  onTestFinished(() => rmSync(path, { recursive: true }))
-  return path
-}
+const folder = () => folderWith().path
 
 afterEach(() => void vi.useRealTimers())
 

@@ -4,27 +4,26 @@ import { asker, driveMinds, Halt, type ModelRoute, type ModelSettings } from 'ti
 import { serve } from 'tickworld/node'
 import { fork, memoryStore, Runner, type RunStore, record, replay, resume } from 'tickworld/runs'
 import { chat } from 'tickworld/worlds'
-import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { readModelSettings } from '../../src/cli/models/settings.ts'
 import { estimate } from '../../src/mind/estimate.ts'
 import { allRows } from '../../src/runs/store.ts'
 import { unanswered } from '../../systems/thought/requests.ts'
+import { until } from '../batch/support.ts'
 import { STORES } from '../runs/support.ts'
 import { hamlet, MINDS, SECRET, TICKS_A_DAY, TICKS_AN_HOUR } from './hamlet.ts'
 import {
   BAD_REPLIES,
+  badReplies,
   type Fault,
   type MockCall,
   type MockOptions,
-  mixedFaults,
   mockModel,
   OUTAGES,
 } from './mock-model.ts'
 
 const morning = hamlet({ start: '08:00' })
 const TICKS = 140
-const badReplies = (call: MockCall) => mixedFaults({ ...call, attempt: 1 })
-const until = (condition: () => unknown) => vi.waitUntil(condition, { interval: 2, timeout: 60_000 })
 
 /** Everyone goes to the cafe, and talks to whoever is there. */
 function sociable({ schema: { properties } }: MockCall) {
@@ -236,8 +235,11 @@ test('a run that is capped again and again reaches the same hash, and never pass
   const store = memoryStore()
   let result = await finish(begin(store), models({ maxCalls })).catch(error => error)
   expect([result, mock.calls.length]).toEqual([expect.any(Halt), maxCalls])
-  while (result instanceof Halt)
+  while (result instanceof Halt) {
+    const before = mock.calls.length
     result = await finish(resume(morning, store), models({ maxCalls })).catch(error => error)
+    expect(mock.calls.length - before).toBeLessThanOrEqual(maxCalls)
+  }
   expect(result).toBe((await reference()).hash)
 })
 

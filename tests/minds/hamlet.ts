@@ -1,14 +1,6 @@
 // Four homes, a cafe and a park, for the tests of minds.
 
-import {
-  defineWorld,
-  grid,
-  type LawSettings,
-  law,
-  type Simulation,
-  type WorldDefinition,
-  type WorldEvent,
-} from 'tickworld'
+import { defineWorld, grid, type LawSettings, law, type WorldDefinition } from 'tickworld'
 import {
   builtInActions,
   giveMind,
@@ -120,13 +112,4 @@ export function hamlet(changes: Changes = {}) {
     },
     metrics: { ...thoughtMetrics, ...residentMetrics, knows: party.knows, attended: party.attended },
   }) as WorldDefinition
-}
-
-/** Keeps a simulation's events, and gives those of a type. */
-export function eventsOf(sim: Simulation) {
-  // biome-ignore lint/suspicious/noExplicitAny: the tests read whatever the world emitted
-  const events: WorldEvent<any>[] = []
-  sim.onTick(report => events.push(...report.events))
-  return (type: string) =>
-    events.filter(event => event.type === type).map(({ id, causes, data }) => ({ ...data, id, causes }))
 }

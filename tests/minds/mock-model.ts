@@ -74,6 +74,9 @@ export function mixedFaults({ chance, attempt, isRepair }: MockCall): Fault | un
   return chance('bad') < (isRepair ? 0.5 : 0.2) ? BAD_REPLIES[Math.floor(chance('kind') * 3)] : undefined
 }
 
+/** The same, with no outages. */
+export const badReplies = (call: MockCall) => mixedFaults({ ...call, attempt: 1 })
+
 function textFor({ fault, reply }: MockCall): string {
   const text = JSON.stringify(reply)
   if (fault === 'prose') return 'Certainly! I think that I shall go for a walk.'

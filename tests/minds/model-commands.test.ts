@@ -7,17 +7,16 @@ import { schelling } from 'tickworld/worlds'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { mindsFor, mindsForRun } from '../../src/cli/models/minds.ts'
 import { allRows } from '../../src/runs/store.ts'
+import { until } from '../batch/support.ts'
 import { BIN, folderWith, ROOT } from '../cli/support.ts'
 import { opened } from '../runs/support.ts'
 import { hamlet } from './hamlet.ts'
-import { type MockCall, type MockOptions, mixedFaults, mockModel } from './mock-model.ts'
+import { badReplies, type MockCall, type MockOptions, mockModel } from './mock-model.ts'
 
 const TICKS = 60
 const world = hamlet({ start: '08:00' })
 const WORLD = `import { hamlet } from ${JSON.stringify(join(ROOT, 'tests/minds/hamlet.ts'))}
 export default { ...hamlet({ start: '08:00' }), ticks: ${TICKS} }`
-const badReplies = (call: MockCall) => mixedFaults({ ...call, attempt: 1 })
-const until = (condition: () => unknown) => vi.waitUntil(condition, { interval: 10, timeout: 100_000 })
 
 function start(cwd: string, line: string, env = {}) {
   const output = { stdout: '', stderr: '' }

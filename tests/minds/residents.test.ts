@@ -9,7 +9,8 @@ import { interviewGrounds, usualAnswer } from '../../systems/resident/interview.
 import { Acquaintances } from '../../systems/resident/persona.ts'
 import { KnownPlaces, placeOf } from '../../systems/resident/places.ts'
 import { groundsOf, type Request, unanswered } from '../../systems/thought/requests.ts'
-import { eventsOf, hamlet, MINDS, PARTY, SECRET, TICKS_A_DAY, TICKS_AN_HOUR } from './hamlet.ts'
+import { eventsOf } from '../support/events.ts'
+import { hamlet, MINDS, PARTY, SECRET, TICKS_A_DAY, TICKS_AN_HOUR } from './hamlet.ts'
 
 const idOf = (sim: Simulation, name: string) => sim.world.law.actor(name)?.id as number
 const textsOf = (sim: Simulation, name: string) => memoriesOf(sim.world, idOf(sim, name)).map(({ text }) => text)
@@ -93,6 +94,7 @@ describe('two days by rule', () => {
       const time = timeText(id.tick / 6 + 2)
       return plans.at(-1).reply.parts.findLast(({ start }) => start <= time)
     })
+    expect(reasons).toHaveLength(sim.metrics().attended)
     for (const reason of reasons)
       expect(reason).toMatchObject({ place: 'Cafe', activity: expect.stringMatching(/ a gathering$/) })
   })
@@ -101,6 +103,7 @@ describe('two days by rule', () => {
     const ticks = of('message')
       .filter(({ actor }) => actor === 'Ada')
       .map(({ id }) => id.tick)
+    expect(ticks.length).toBeGreaterThan(1)
     expect(Math.min(...ticks.slice(1).map((tick, index) => tick - ticks[index]))).toBeGreaterThan(2)
     expect(sim.metrics().conversations).toBe(of('resident.conversed').length)
     expect(sim.metrics().acquaintance).toBeGreaterThan(1 / 6)
@@ -111,6 +114,7 @@ describe('two days by rule', () => {
     const reflections = memories.filter(({ kind }) => kind === 'reflection')
     expect(reflections.length).toBeGreaterThan(2)
     for (const { text, evidence = [], number } of reflections) {
+      expect(evidence).not.toEqual([])
       expect(Math.max(...evidence)).toBeLessThan(number)
       for (const cited of evidence) expect(memories[cited - 1].text).toContain(text.split(' has been')[0])
     }

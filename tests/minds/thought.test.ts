@@ -20,7 +20,7 @@ import {
 import { expect, test } from 'vitest'
 import * as z from 'zod'
 import { unanswered } from '../../systems/thought/requests.ts'
-import { eventsOf } from './hamlet.ts'
+import { eventsOf } from '../support/events.ts'
 
 const Orders = resource('Orders', { all: [] as string[] })
 

@@ -4,7 +4,8 @@ import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import { folderWith } from '../cli/support.ts'
-import { callWith, failureOf, KEY, settingsFrom } from './support.ts'
+import { failureOf } from '../support/errors.ts'
+import { callWith, KEY, settingsFrom } from './support.ts'
 
 afterEach(() => vi.unstubAllEnvs())
 
@@ -69,7 +70,7 @@ test('an abort ends the program', async () => {
   await vi.waitFor(() => expect(written()).toMatch(/\.$/), 60_000)
   stop.abort()
   expect(await failure).toBe(stop.signal.reason)
-  await vi.waitFor(() => expect(() => process.kill(Number.parseInt(written(), 10), 0)).toThrow(), 60_000)
+  await vi.waitFor(() => expect(() => process.kill(Number.parseInt(written(), 10), 0)).toThrow('ESRCH'), 60_000)
 })
 
 describe.skipIf(process.platform === 'win32')('presets', () => {

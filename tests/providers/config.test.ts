@@ -6,7 +6,8 @@ import { readModelSettings } from '../../src/cli/models/settings.ts'
 import type { Route } from '../../src/mind/model.ts'
 import { InputError } from '../../src/sim/errors.ts'
 import { folderWith } from '../cli/support.ts'
-import { failureOf, settingsFrom } from './support.ts'
+import { failureOf } from '../support/errors.ts'
+import { settingsFrom } from './support.ts'
 
 const read = (toml: string, flags = {}, variables = {}) => settingsFrom({ 'tickworld.toml': toml }, flags, variables)
 const SECRET = `sk-${'a1'.repeat(20)}`

@@ -4,7 +4,7 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'nod
 import type { AddressInfo } from 'node:net'
 import { afterAll } from 'vitest'
 import { type ModelFlags, readModelSettings } from '../../src/cli/models/settings.ts'
-import type { ModelCall, ModelError, Route } from '../../src/mind/model.ts'
+import type { ModelCall, Route } from '../../src/mind/model.ts'
 import { folderWith } from '../cli/support.ts'
 
 // biome-ignore lint/suspicious/noExplicitAny: the tests read whatever was sent
@@ -141,9 +141,3 @@ export const callWith = (changes: Partial<ModelCall> = {}): ModelCall => ({
   signal: new AbortController().signal,
   ...changes,
 })
-
-export const failureOf = (promise: Promise<unknown>) =>
-  promise.then(
-    () => Promise.reject(new Error('it did not fail')),
-    error => error as ModelError,
-  )

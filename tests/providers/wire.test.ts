@@ -4,7 +4,8 @@ import { sdkEmbedder, sdkModel } from 'tickworld/mind'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import * as z from 'zod'
 import { MAX_RESPONSE_BYTES } from '../../src/mind/providers/http.ts'
-import { callWith, chat, failureOf, KEY, message, mock, served, settingsFrom, VENDORS, type Vendor } from './support.ts'
+import { failureOf } from '../support/errors.ts'
+import { callWith, chat, KEY, message, mock, served, settingsFrom, VENDORS, type Vendor } from './support.ts'
 
 const TEA = '{"drink":"tea"}'
 const vendors = Object.keys(VENDORS) as Vendor[]

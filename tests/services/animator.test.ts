@@ -1,6 +1,7 @@
 import { restoreSimulation } from 'tickworld'
 import { describe, expect, it } from 'vitest'
 import { unanswered } from '../../systems/thought/requests.ts'
+import { keptEvents } from '../support/events.ts'
 import { Notes, notes } from './notes.ts'
 import { office, type Setting } from './support.ts'
 
@@ -8,8 +9,7 @@ const write = (text: string, more = {}) => ({ do: 'notes_create', input: { text 
 
 async function animated(setting: Partial<Setting>, seed = 1) {
   const made = await office({ packs: [notes], population: { customers: 2 }, ...setting }, seed)
-  const heard: { type: string; id: unknown; causes: unknown; data: unknown }[] = []
-  made.sim.onTick(({ events }) => heard.push(...events))
+  const heard = keptEvents(made.sim)
   const of = (type: string) => heard.filter(event => event.type === type)
   return { ...made, of, texts: () => Notes.list(made.world).map(({ text }) => text) }
 }

@@ -35,7 +35,7 @@ const EXCUSED: Record<string, string> = {
   crm: 'deal',
   gmail: 'includeSpamTrash',
   google_calendar: 'showDeleted orderBy',
-  notion: 'filter sort in_trash archived',
+  notion: 'sort',
   reddit: 'type t',
   slack: 'sort',
 }
@@ -223,8 +223,7 @@ describe.each(probes.map(probe => [probe.pack.name, probe] as const))('%s', (nam
     expect(act(...probe.list(100, undefined, context), 'bob').status).toBe('done')
   })
 
-  it('draws its history from the seed, and goes on alike from a snapshot and in a replay, however unkind', async () => {
-    const { context } = await filled(probe, { history: true })
+  it('goes on alike from a snapshot and in a replay, however unkind the world', async () => {
     const { definition, sim } = await office(
       settingOf(probe, { history: true, reality: 'messy', behaviour: 'dynamic' }),
     )
@@ -237,10 +236,10 @@ describe.each(probes.map(probe => [probe.pack.name, probe] as const))('%s', (nam
         if (!['unavailable', 'timeout', 'forbidden'].includes(outcome.rule as string)) return undefined
       }
     }
-    probe.prepare?.((action, input) => persist(action, input) ?? {})
+    const context = probe.prepare?.(persist)
     const snapshot = sim.snapshot()
     for (let n = 1; n <= 4; n++) persist(...probe.create(n, context))
-    persist(...probe.list(3, undefined, context))
+    expect(probe.pageOf(persist(...probe.list(3, undefined, context)), undefined).ids).not.toEqual([])
     sim.step(30)
     for (const again of [
       await restoreSimulation(definition, snapshot),

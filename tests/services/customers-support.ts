@@ -1,6 +1,7 @@
-import { createSimulation, type WorldDefinition, type WorldEvent } from 'tickworld'
+import { createSimulation, type WorldDefinition } from 'tickworld'
 import { Cases, People, recordsOf, stripe, zendesk } from 'tickworld/services'
-import type { Loose } from '../behaviour/support.ts'
+import type { Loose } from '../support/events.ts'
+import { dataOf, keptEvents } from '../support/events.ts'
 import { controls, officeWorld, type Setting } from './support.ts'
 
 export const CALM = { name: 'Cleo Marsh', traits: [] }
@@ -23,8 +24,7 @@ export async function desk(setting: Partial<Setting> = {}) {
 export async function opened(definition: WorldDefinition, seed: number, capacity?: number) {
   const made = { definition, ...controls(await createSimulation(definition, { seed, capacity })) }
   const { sim, world, call } = made
-  const events: WorldEvent<Loose>[] = []
-  sim.onTick(report => events.push(...report.events))
+  const events = keptEvents(sim)
   const rows = (kind: string): Loose[] => recordsOf(world, kind).list(world)
   const row = (id = 'case-1') => Cases.get(world, id)
   return {
@@ -32,7 +32,7 @@ export async function opened(definition: WorldDefinition, seed: number, capacity
     events,
     rows,
     row,
-    of: (type: string) => events.filter(event => event.type === type).map(({ data }) => data),
+    of: (type: string) => dataOf(events, type),
     mood: () => People.get(world, row().person).mood,
     ticket: () => rows('zendesk.Ticket').find(({ id }) => id === row().ticket),
     /** What customers did, in order. */

@@ -210,7 +210,7 @@ describe('the law', () => {
     sim.step()
     expect(act('customer_give_up')).toMatchObject({ status: 'refused', step: 'permission' })
     expect(act('stripe_get_balance', {}, 'customer:cleo_marsh')).toMatchObject({ step: 'permission' })
-    expect(world.law.observe('ann').case).toBeUndefined()
+    expect(['ann', 'customer:cleo_marsh'].map(name => Boolean(world.law.observe(name).case))).toEqual([false, true])
   })
 
   test('can forbid a deed, while a policy on everything binds only the staff', async () => {
@@ -257,7 +257,7 @@ test('new cases arrive at their rate until their time, from the pool, each from 
   expect(new Set(cases.map(({ person }) => person)).size).toBe(cases.length)
 })
 
-test('only those who press a case are actors, and an idle tick changes nothing', async () => {
+test('only those who press a case are actors, and an idle tick emits nothing', async () => {
   const { sim, world, events } = await desk({
     packs: [zendesk],
     behaviour: 'dynamic',

@@ -2,6 +2,7 @@ import { gmail as connect, type gmail_v1 } from '@googleapis/gmail'
 import { gmail, Signals } from 'tickworld/services'
 import { describe, expect, it } from 'vitest'
 import { Messages } from '../../systems/services/gmail/records.ts'
+import { failureOf } from '../support/errors.ts'
 import type { Result } from './probes/probe.ts'
 import { office, type Setting, servedOffice } from './support.ts'
 
@@ -40,10 +41,7 @@ async function served(setting: Partial<Setting> = {}) {
 }
 
 async function refusal(call: Promise<unknown>): Promise<Result> {
-  const { status, message, response } = await call.then(
-    () => expect.unreachable('the call succeeded'),
-    error => error,
-  )
+  const { status, message, response } = await failureOf(call)
   return { status, message, reason: response.data.error.errors[0].reason }
 }
 

@@ -5,6 +5,7 @@ import { apiOf, codedIds, namedResult, People, Signals, services } from 'tickwor
 import { describe, expect, it } from 'vitest'
 import { iso, momentOf } from '../../systems/common/moments.ts'
 import { pageOf } from '../../systems/services/kit/paging.ts'
+import { keptEvents } from '../support/events.ts'
 import { Notes, notes, Readers } from './notes.ts'
 import { office, officeWorld } from './support.ts'
 
@@ -76,8 +77,7 @@ it('a signal is the cause of what its listeners do', async () => {
     ],
   })
   const other = await createSimulation(announcing)
-  const heard: { type: string; id: unknown; causes: unknown }[] = []
-  other.onTick(({ events }) => heard.push(...events))
+  const heard = keptEvents(other)
   other.step()
   const [signal, made] = ['signal.notice', 'services.record'].map(type => heard.find(event => event.type === type))
   expect(made?.causes).toEqual([signal?.id])

@@ -303,6 +303,29 @@ test('what is in the trash, or under it, is neither found nor changed until it i
   expect(names(query().results)).toBe('E D C B A')
 })
 
+test.each(['notion.Page', 'notion.DataSource'])(
+  'a role must see the in_trash of %s to look for it there',
+  async kind => {
+    const seeing = (...more: string[]) => ({ sees: { [kind]: { fields: ['id', ...more] } } })
+    const { run, refusal, source, bugs } = await workspace({
+      staff: { ann: 'agent', bob: 'clerk' },
+      law: { roles: { agent: seeing('in_trash'), clerk: seeing() } },
+    })
+    run('update_page', { page_id: bugs.rows[0], in_trash: true })
+    const ofRows = kind === 'notion.Page' ? ['in_trash', 'archived'] : []
+    const asks = [
+      ['search', { filter: { in_trash: true } }],
+      ...ofRows.map(flag => ['query_data_source', { ...source, [flag]: true }] as const),
+    ] as const
+    for (const [operation, input] of asks) {
+      expect(run(operation, input).results).toMatchObject([{ id: bugs.rows[0] }])
+      expect(refusal(operation, input, 'bob')).toContain(`the in_trash of ${kind}`)
+    }
+    expect(run('search', { filter: { value: 'page' } }, 'bob').results).toHaveLength(5)
+    expect(run('query_data_source', source, 'bob').results).toHaveLength(4)
+  },
+)
+
 test('search pages through pages and data sources together, last edited first', async () => {
   const { run, bugs } = await workspace()
   run('update_page', { page_id: bugs.rows[2], icon: { emoji: '🐛' } })

@@ -105,6 +105,7 @@ describe('the sample CRM', () => {
     })
     const deals = [1, 2, 3].map(n => ({ do: 'crm_seed_deal', input: { id: `d${n}`, lead: 'l', amount: 1000 } }))
     const seed = [{ do: 'crm_seed_lead', input: { id: 'l', name: 'L', email: 'l@x' } }, ...deals]
+    const reached = new Set<unknown>()
     const property = fc.asyncProperty(calls, async moves => {
       const { act, world, sim, definition } = await office({ packs: [crm], seed })
       const twin = controls(await createSimulation(definition, { seed: 1 }))
@@ -122,11 +123,13 @@ describe('the sample CRM', () => {
       const rows = recordsOf(world, 'crm.Deal').list(world)
       for (const { amount, discount } of rows)
         expect([Number(amount) >= 0, Number(amount) + Number(discount)]).toEqual([true, 1000])
+      for (const { stage, discount } of rows) reached.add(stage).add(discount ? 'discounted' : 'whole')
       const isCustomer = recordsOf(world, 'crm.Lead').get(world, 'l').status === 'customer'
       expect(isCustomer).toBe(rows.some(({ stage }) => stage === 'won'))
       expect(twin.sim.hash()).toBe(sim.hash())
     })
     await fc.assert(property, { seed: 7, numRuns: 4 })
+    expect([...reached]).toEqual(expect.arrayContaining(['won', 'lost', 'discounted']))
   })
 })
 

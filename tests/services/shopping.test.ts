@@ -1,9 +1,10 @@
-import { createSimulation, type WorldEvent } from 'tickworld'
+import { createSimulation } from 'tickworld'
 import { Cases, People, services, stripe, zendesk } from 'tickworld/services'
 import { behaviours, memoriesOf, navigation, residentThoughts, thinking } from 'tickworld/systems'
 import { expect, test } from 'vitest'
 import { unanswered } from '../../systems/thought/requests.ts'
-import type { Loose } from '../behaviour/support.ts'
+import type { Loose } from '../support/events.ts'
+import { dataOf, keptEvents } from '../support/events.ts'
 import { load } from '../world-files/support.ts'
 import { table } from '../worlds/town-support.ts'
 import { desk } from './customers-support.ts'
@@ -20,9 +21,8 @@ async function village(section: string, start = '08:00') {
     services: { packs: [stripe, zendesk], history: false, ${section} }`)
   const residents = table('name,home,routine\nAnn,Ash,"Wakes at 6am, bed at 10pm"')
   const sim = await createSimulation(definition, { assets: { residents } })
-  const events: WorldEvent<Loose>[] = []
-  sim.onTick(report => events.push(...report.events))
-  const done = () => events.flatMap(({ type, data }) => (type === 'action' ? data.action : []))
+  const events = keptEvents(sim)
+  const done = () => dataOf(events, 'action').map(({ action }) => action)
   return { ...controls(sim), deeds: () => done().filter(name => name.startsWith('customer_')) }
 }
 

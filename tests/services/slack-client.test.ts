@@ -8,6 +8,7 @@ import {
 import type { ServeOptions } from 'tickworld/node'
 import { slack } from 'tickworld/services'
 import { expect, it } from 'vitest'
+import { failureOf } from '../support/errors.ts'
 import { type Setting, servedOffice } from './support.ts'
 
 const logger = new Proxy({} as Logger, { get: () => () => undefined })
@@ -21,7 +22,7 @@ async function served(setting: Partial<Setting> = {}, options: ServeOptions = {}
 }
 
 async function codeOf(call: Promise<unknown>) {
-  const error = await call.catch(error => error)
+  const error = await failureOf(call)
   expect(error).toBeInstanceOf(WebAPIPlatformError)
   return (error as WebAPIPlatformError).data.error
 }

@@ -171,6 +171,24 @@ describe('messages', () => {
   })
 })
 
+it('lists and finds pins only for a role that sees what is pinned', async () => {
+  const fields = ['ts', 'text', 'user', 'channel', 'thread_ts', 'reactions']
+  const seeing = (fields: string[]) => ({ sees: { 'slack.Message': { fields } } })
+  const { act, call, post, history } = await workspace({
+    people: [],
+    staff: { ann: 'agent', bob: 'clerk' },
+    law: { roles: { agent: seeing([...fields, 'pinned_to']), clerk: seeing(fields) } },
+  })
+  const channel = 'general'
+  call('slack_add_pin', { channel, timestamp: post(channel, 'Shipped') })
+  expect(call('slack_list_pins', { channel }).items).toMatchObject([{ message: { text: 'Shipped' } }])
+  expect(call('slack_search_messages', { query: 'has:pin' }).messages.total).toBe(1)
+  const refusal = { rule: 'forbidden', reason: expect.stringContaining('the pinned_to of slack.Message') }
+  expect(act('slack_list_pins', { channel }, 'bob')).toMatchObject(refusal)
+  expect(act('slack_search_messages', { query: 'has:pin' }, 'bob')).toMatchObject(refusal)
+  expect(texts(history(channel, {}, 'bob'))).toEqual(['Shipped'])
+})
+
 describe('search', async () => {
   const { act, call, post } = await workspace({
     seed: [{ do: 'slack_seed_message', as: 'bob', ago: '2d', input: { channel: 'ops', text: 'disk full' } }],

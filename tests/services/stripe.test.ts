@@ -3,6 +3,7 @@ import { gmail, People, stripe } from 'tickworld/services'
 import { describe, expect, it } from 'vitest'
 import { Messages } from '../../systems/services/gmail/records.ts'
 import { stripeCustomerOf } from '../../systems/services/stripe/records.ts'
+import { failureOf } from '../support/errors.ts'
 import type { Result } from './probes/probe.ts'
 import { office, type Setting, servedOffice } from './support.ts'
 
@@ -26,13 +27,6 @@ async function served(setting: Partial<Setting> = {}, options: Parameters<typeof
   return { client: connect(token), connect, token, world, server, customer }
 }
 
-async function thrown(call: Promise<unknown>): Promise<Result> {
-  return call.then(
-    () => expect.unreachable('the call succeeded'),
-    error => error,
-  )
-}
-
 describe('the official Stripe client', () => {
   it('refunds a charge in parts and never beyond it, which moves the balance and sends receipts', async () => {
     const { client, world } = await served()
@@ -42,7 +36,7 @@ describe('the official Stripe client', () => {
 
     const first = await client.refunds.create({ charge: charge.id, amount: 4900, metadata: { ticket: '7' } })
     expect(first).toMatchObject({ object: 'refund', status: 'succeeded', amount: 4900, metadata: { ticket: '7' } })
-    const excess = await thrown(client.refunds.create({ charge: charge.id, amount: 20_001 }))
+    const excess = await failureOf(client.refunds.create({ charge: charge.id, amount: 20_001 }))
     expect(excess).toBeInstanceOf(Stripe.errors.StripeInvalidRequestError)
     expect(excess).toMatchObject({ param: 'amount', message: expect.stringContaining('($200.00)') })
     const rest = await client.refunds.create({ payment_intent: charge.payment_intent as string })
@@ -52,7 +46,7 @@ describe('the official Stripe client', () => {
       customer: { name: 'Ada Lin', metadata: { vip: 'true' } },
       refunds: { data: [{ id: rest.id, amount: 20_000 }, { id: first.id }] },
     })
-    expect((await thrown(client.refunds.create({ charge: charge.id }))).code).toBe('charge_already_refunded')
+    expect((await failureOf(client.refunds.create({ charge: charge.id }))).code).toBe('charge_already_refunded')
     expect((await client.balance.retrieve()).available).toMatchObject([{ amount: -752, ...usd }])
     expect(Messages.list(world)).toMatchObject([
       { to: 'Ada Lin <ada@mail.example>', subject: 'Your refund from Acme', body: expect.stringContaining('$49.00') },
@@ -91,7 +85,7 @@ describe('the official Stripe client', () => {
     expect(await names(String.raw`name~'o\'ne' OR metadata["vip"]:"true"`)).toEqual(["Cy O'Neil", 'Ada Lin'])
     expect(await names('name:"ben" phone:null')).toEqual(['Ben Ito'])
     for (const query of ['ada', 'nickname:"x"', 'name~"a"', 'name>3', 'name:"a" AND name:"b" OR name:"c"'])
-      expect(await thrown(names(query)), query).toMatchObject({ statusCode: 400, param: 'query' })
+      expect(await failureOf(names(query)), query).toMatchObject({ statusCode: 400, param: 'query' })
     await client.customers.create({ email: 'support@acme.example' })
     expect(People.first(world, 'email', 'support@acme.example')).toBeUndefined()
   })
@@ -100,7 +94,7 @@ describe('the official Stripe client', () => {
     const { client, customer } = await served({ seed: [] })
     const { id } = await client.paymentIntents.create({ amount: 5000, ...usd, customer, capture_method: 'manual' })
     const payment_method = 'pm_card_visa_chargeDeclinedInsufficientFunds'
-    const declined = await thrown(client.paymentIntents.confirm(id, { payment_method }))
+    const declined = await failureOf(client.paymentIntents.confirm(id, { payment_method }))
     expect(declined).toBeInstanceOf(Stripe.errors.StripeCardError)
     expect(declined).toMatchObject({
       code: 'card_declined',
@@ -110,11 +104,13 @@ describe('the official Stripe client', () => {
     expect(await client.charges.retrieve(declined.charge)).toMatchObject({ status: 'failed', paid: false })
     const held = await client.paymentIntents.confirm(id, { payment_method: 'pm_card_visa' })
     expect(held).toMatchObject({ status: 'requires_capture', amount_capturable: 5000, last_payment_error: null })
-    expect((await thrown(client.refunds.create({ payment_intent: id }))).message).toMatch(/was not captured/)
-    expect((await thrown(client.paymentIntents.capture(id, { amount_to_capture: 5001 }))).code).toBe('amount_too_large')
+    expect((await failureOf(client.refunds.create({ payment_intent: id }))).message).toMatch(/was not captured/)
+    expect((await failureOf(client.paymentIntents.capture(id, { amount_to_capture: 5001 }))).code).toBe(
+      'amount_too_large',
+    )
     expect((await client.paymentIntents.capture(id, { amount_to_capture: 3000 })).amount_received).toBe(3000)
     expect((await client.balance.retrieve()).pending[0].amount).toBe(3000 - 117)
-    expect((await thrown(client.paymentIntents.cancel(id))).code).toBe('payment_intent_unexpected_state')
+    expect((await failureOf(client.paymentIntents.cancel(id))).code).toBe('payment_intent_unexpected_state')
     expect((await client.refunds.create({ payment_intent: id })).amount).toBe(3000)
   })
 
@@ -146,7 +142,7 @@ describe('the official Stripe client', () => {
       [() => connect('sk_test_wrong').balance.retrieve(), 'Authentication', 401],
     ]
     for (const [call, type, statusCode, code, param] of cases)
-      expect(await thrown(call())).toMatchObject({ type: `Stripe${type}Error`, statusCode, code, param })
+      expect(await failureOf(call())).toMatchObject({ type: `Stripe${type}Error`, statusCode, code, param })
     expect((await client.charges.retrieve(charge)).amount_refunded).toBe(6000)
   })
 
@@ -155,7 +151,7 @@ describe('the official Stripe client', () => {
       { reality: { reliability: { failures: 100 } } },
       { limits: { requestsPerSecond: 2 } },
     )
-    const errors = await Promise.all(Array.from({ length: 12 }, () => thrown(client.balance.retrieve())))
+    const errors = await Promise.all(Array.from({ length: 12 }, () => failureOf(client.balance.retrieve())))
     expect(new Set(errors.map(({ type }) => type))).toEqual(new Set(['StripeAPIError', 'StripeRateLimitError']))
   })
 
@@ -173,10 +169,10 @@ describe('the official Stripe client', () => {
       lines: { data: [{ description: '3 × Seat' }] },
     })
     expect(Messages.list(world)[0].body).toMatch(/^\$35.00 is due by 2024-04-03/)
-    expect((await thrown(client.invoiceItems.create({ customer, invoice: id, amount: 1 }))).code).toBe(
+    expect((await failureOf(client.invoiceItems.create({ customer, invoice: id, amount: 1 }))).code).toBe(
       'invoice_not_editable',
     )
-    const declined = await thrown(client.invoices.pay(id, { payment_method: 'pm_card_chargeDeclined' }))
+    const declined = await failureOf(client.invoices.pay(id, { payment_method: 'pm_card_chargeDeclined' }))
     expect(declined.type).toBe('StripeCardError')
     expect(await client.customers.retrieve(customer)).toMatchObject({ delinquent: true, balance: 0 })
     expect(await client.invoices.pay(id, { expand: ['payments.data.payment.payment_intent'] })).toMatchObject({
@@ -185,7 +181,7 @@ describe('the official Stripe client', () => {
       attempt_count: 2,
       payments: { data: [{ status: 'paid', payment: { payment_intent: { amount_received: 3500 } } }] },
     })
-    expect((await thrown(client.invoices.voidInvoice(id))).statusCode).toBe(400)
+    expect((await failureOf(client.invoices.voidInvoice(id))).statusCode).toBe(400)
   })
 
   it('contests a dispute, during which the charge cannot be refunded', async () => {
@@ -197,12 +193,12 @@ describe('the official Stripe client', () => {
     const available = async () => (await client.balance.retrieve()).available[0].amount
     const [{ id, charge }] = (await client.disputes.list()).data as Result[]
     expect(await available()).toBe(-320 - 1500)
-    expect((await thrown(client.refunds.create({ charge }))).code).toBe('charge_disputed')
+    expect((await failureOf(client.refunds.create({ charge }))).code).toBe('charge_disputed')
     const evidence = { uncategorized_text: 'winning_evidence' }
     expect((await client.disputes.update(id, { evidence, submit: false })).status).toBe('needs_response')
     expect((await client.disputes.update(id, { submit: true })).status).toBe('won')
-    expect((await thrown(client.disputes.close(id))).statusCode).toBe(400)
-    expect((await thrown(client.payouts.create({ amount: 8181, ...usd }))).code).toBe('balance_insufficient')
+    expect((await failureOf(client.disputes.close(id))).statusCode).toBe(400)
+    expect((await failureOf(client.payouts.create({ amount: 8181, ...usd }))).code).toBe('balance_insufficient')
     const payout = await client.payouts.create({ amount: 8180, ...usd })
     expect(await available()).toBe(0)
     await client.payouts.cancel(payout.id)

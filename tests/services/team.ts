@@ -8,11 +8,9 @@ import { onTestFinished } from 'vitest'
 import { readModelSettings } from '../../src/cli/models/settings.ts'
 import { allRows } from '../../src/runs/store.ts'
 import { type MockCall, type MockOptions, mockModel } from '../minds/mock-model.ts'
+import { dataOf, keptEvents } from '../support/events.ts'
 import { desk } from './desk.ts'
 import { officeWorld, type Setting } from './support.ts'
-
-// biome-ignore lint/suspicious/noExplicitAny: An event's data.
-type Events = WorldEvent<any>[]
 
 export function teamWorld(team: Team | undefined, setting: Partial<Setting> = {}): WorldDefinition {
   const seed = [{ do: 'desk_open', input: { title: 'Job $n of the boiler' }, times: 30 }]
@@ -90,12 +88,12 @@ export async function modelled(world: WorldDefinition, options: MockOptions = {}
   const { simulation: sim } = recording
   await recording.close()
   if (mistakes.length > 0) throw mistakes[0]
-  const events = (await allRows(store, 'events')) as Events
+  const events = (await allRows(store, 'events')) as WorldEvent[]
   return { ...outcome(sim.world, events), sim, mock, store, report }
 }
 
-function outcome(world: Parameters<typeof deliverableOf>[0], events: Events) {
-  const of = (kind: string) => events.filter(({ type }) => type === kind).map(({ data }) => data)
+function outcome(world: Parameters<typeof deliverableOf>[0], events: WorldEvent[]) {
+  const of = (kind: string) => dataOf(events, kind)
   return {
     of,
     deliverable: deliverableOf(world),
@@ -105,8 +103,7 @@ function outcome(world: Parameters<typeof deliverableOf>[0], events: Events) {
 
 export async function scripted(world: WorldDefinition, ticks = 100, seed = 1) {
   const sim = await createSimulation(world, { seed })
-  const events: Events = []
-  sim.onTick(report => void events.push(...report.events))
+  const events = keptEvents(sim)
   sim.step(ticks)
   return { ...outcome(sim.world, events), sim }
 }

@@ -2,7 +2,7 @@ import { replay } from 'tickworld/runs'
 import { slack } from 'tickworld/services'
 import { expect, test } from 'vitest'
 import { CONTENTS, DELIVERABLES } from '../../systems/services/teams/deliverable.ts'
-import { type MockCall, mixedFaults } from '../minds/mock-model.ts'
+import { badReplies, type MockCall } from '../minds/mock-model.ts'
 import { desk } from './desk.ts'
 import { deciding, diligent, isConclusion, modelled, nameIn, newsIn, post, teamOf, teamWorld } from './team.ts'
 
@@ -75,7 +75,7 @@ test.for(DELIVERABLES)('the lead hands in a %s of that shape', async type => {
 test('bad replies cost decisions but not the run, which replays exactly with no call', async () => {
   const world = teamWorld(teamOf(6), withSlack)
   const { mock, store, sim, deliverable } = await modelled(world, {
-    fault: call => mixedFaults({ ...call, attempt: 1 }),
+    fault: badReplies,
   })
   expect(mock.calls.filter(({ fault }) => fault).length).toBeGreaterThan(0)
   expect(deliverable).toBeDefined()

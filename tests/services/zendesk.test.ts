@@ -39,11 +39,14 @@ it("refuses an end user at the organisation's domain, and more tags than a ticke
 it('lets a role search by the fields that it sees, also of the users that a ticket names', async () => {
   const sees = { 'zendesk.User': { fields: ['id', 'name'] }, 'zendesk.Comment': { fields: ['id'] } }
   const { act } = await desk({ law: { roles: { agent: { sees } } } })
-  const status = (query: string) => act('zendesk_search', { query }).status
+  const result = (query: string) => {
+    const { rule, status } = act('zendesk_search', { query })
+    return rule ?? status
+  }
   const seen = ['status<solved assignee:me', 'requester:cleo', 'name:cleo', 'subject:locked order_by:priority']
   const hidden = ['requester:cleo@mail.example', 'type:user cleo', 'phone:1*', 'type:ticket help', 'order_by:updated']
-  expect(seen.map(status)).toEqual(seen.map(() => 'done'))
-  expect(hidden.map(status)).toEqual(hidden.map(() => 'refused'))
+  expect(seen.map(result)).toEqual(seen.map(() => 'done'))
+  expect(hidden.map(result)).toEqual(hidden.map(() => 'forbidden'))
 })
 
 describe('the life of a ticket', () => {

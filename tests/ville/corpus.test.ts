@@ -6,8 +6,9 @@ import { town } from 'tickworld/worlds'
 import { expect, test } from 'vitest'
 import { countInPlace, findReach, REACHED } from '../../src/cli/map/reach.ts'
 import { cellsIn } from '../../src/formats/maps/areas.ts'
-import { eventsOf, TICKS_A_DAY, TICKS_AN_HOUR } from '../minds/hamlet.ts'
+import { TICKS_A_DAY, TICKS_AN_HOUR } from '../minds/hamlet.ts'
 import { corpusFile } from '../support/corpus.ts'
+import { eventsOf } from '../support/events.ts'
 
 function filesOf(context: Parameters<typeof corpusFile>[0]) {
   const root = corpusFile(context, 'smallville')

@@ -5,11 +5,10 @@ import { parseWorldFile } from 'tickworld/formats'
 import { describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
 import { parseInputLines } from '../../src/formats/input-lines.ts'
-import { load, refusal } from './support.ts'
+import { lineOf, load, refusal } from './support.ts'
 
 const STARTER = readFileSync(new URL('../../src/cli/starter/world.yaml', import.meta.url), 'utf8')
 const AS_JSON = JSON.stringify(parse(STARTER), null, 2)
-const lineOf = (text: string, part: string) => text.slice(0, text.indexOf(part)).split('\n').length
 const repeat = (count: number, line: (n: number) => string) => Array.from({ length: count }, (_, n) => line(n)).join('')
 
 test.each([

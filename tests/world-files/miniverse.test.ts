@@ -6,7 +6,7 @@ import { checkWorld } from 'tickworld/testing'
 import { describe, expect, test } from 'vitest'
 import * as z from 'zod'
 import { corpusFile } from '../support/corpus.ts'
-import { refusal, start } from './support.ts'
+import { lineOf, refusal, start } from './support.ts'
 
 const agent = (id: string, status = {}) => ({
   profile: { agent_id: id, role: 'Deck hand' },
@@ -53,7 +53,7 @@ describe('a scenario', () => {
 
   test("a mistake is placed by the scenario's own lines and keys", async () => {
     const text = JSON.stringify(SHIP, null, 2)
-    const line = text.slice(0, text.indexOf('"hold"\n')).split('\n').length
+    const line = lineOf(text, '"hold"\n')
     expect(refusal(text.replace('"hold"\n', '"hodl"\n'), 's.json')).toContain(
       `s.json: line ${line}: environment_graph.adjacency.deck[0]: unknown place "hodl"`,
     )

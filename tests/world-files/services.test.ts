@@ -9,12 +9,11 @@ import { parse } from 'yaml'
 import * as z from 'zod'
 import { ServicesSection } from '../../src/formats/world-file/services.ts'
 import { folderWith, ROOT } from '../cli/support.ts'
-import { load, refusal, start } from './support.ts'
+import { lineOf, load, refusal, start } from './support.ts'
 
 const MANUAL = readFileSync(join(ROOT, 'docs/services/world-files.md'), 'utf8')
 const [DESK, SALES] = Array.from(MANUAL.matchAll(/```yaml\n(.*?)```/gs), ([, text]) => text)
 const CRM = 'service: crm\nentities:\n  Deal: { fields: { title: text } }\n'
-const lineOf = (text: string, part: string) => text.slice(0, text.indexOf(part)).split('\n').length
 
 describe("the manual's desk", () => {
   test('holds the large refund, and meets its goal once that is approved', async () => {

@@ -1,6 +1,6 @@
-import { createSimulation, InputError, type Outcome, type WorldDefinition } from 'tickworld'
+import { createSimulation, type Outcome, type WorldDefinition } from 'tickworld'
 import { parseWorldFile } from 'tickworld/formats'
-import { expect } from 'vitest'
+import { complaint } from '../support/errors.ts'
 import { sendTo } from '../support/worlds.ts'
 
 /** Line 1 is the name, so a template that opens with a line break has its first key on line 2. */
@@ -25,12 +25,6 @@ export async function start(world: string | WorldDefinition, options = {}) {
 }
 
 /** The message with which a text is refused, as bad input. */
-export function refusal(text: string, name = 'w.yaml'): string {
-  try {
-    parseWorldFile(text, { name })
-  } catch (error) {
-    expect(error).toBeInstanceOf(InputError)
-    return (error as Error).message
-  }
-  throw new Error('it was accepted')
-}
+export const refusal = (text: string, name = 'w.yaml') => complaint(() => parseWorldFile(text, { name }))
+
+export const lineOf = (text: string, part: string) => text.slice(0, text.indexOf(part)).split('\n').length

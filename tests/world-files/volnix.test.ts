@@ -10,7 +10,6 @@ import { fromVolnix } from '../../src/formats/volnix/translate.ts'
 import { absencesIn, lacksOf } from '../../src/formats/world-file/lacks.ts'
 import { readWorldFile } from '../../src/formats/world-file/read.ts'
 import { cel } from '../../src/policy/cel.ts'
-import { catalogue } from '../../systems/services/catalogue.ts'
 import { folderWith } from '../cli/support.ts'
 import { VOLNIX as DESK } from '../inputs/samples.ts'
 import { corpusFile } from '../support/corpus.ts'
@@ -72,8 +71,8 @@ test('a condition passes over an argument that was not given, and an ungoverned 
   const update = async (text: string, changes: object) =>
     (await shop(text)).act('Front-Desk-1', 'zendesk_update_ticket', { id: 1, ...changes })
   expect(await update(DESK, { status: 'solved' })).toMatchObject({ status: 'refused', rule: 'No closing' })
-  expect((await update(DESK, { priority: 'low' })).step).not.toBe('policy')
-  expect((await update(`${DESK}  mode: ungoverned\n`, { status: 'solved' })).step).not.toBe('policy')
+  expect((await update(DESK, { priority: 'low' })).status).toBe('done')
+  expect((await update(`${DESK}  mode: ungoverned\n`, { status: 'solved' })).status).toBe('done')
 })
 
 test("an amount is in cents, unless the policy's own words give it as dollars", () => {
@@ -240,9 +239,7 @@ describe("Volnix's own files", () => {
 
   test.for(WORLDS.split(' '))('%s runs, with every policy and seed accounted for', async (name, context) => {
     const text = readFileSync(corpusFile(context, `volnix/${name}.yaml`), 'utf8')
-    const { policies = [], seeds = [], services } = parse(text).world
-    const offered = catalogue.filter(pack => pack.name in services).flatMap(pack => Object.keys(pack.operations))
-    if (offered.length === 0) context.skip('its services have no operations')
+    const { policies = [], seeds = [] } = parse(text).world
     const world = parseWorldFile(text)
     expect(lacksOf(world).length + (translated(text).policies?.length ?? 0)).toBe(policies.length + seeds.length)
     const isEnglish = lacksOf(world).some(({ kind }) => kind === 'policy')

@@ -1,7 +1,7 @@
 // Every built-in world that is a world.yaml.
 
 import { readFileSync } from 'node:fs'
-import { createSimulation, type WorldDefinition, type WorldEvent } from 'tickworld'
+import { createSimulation, type WorldDefinition } from 'tickworld'
 import { deliverableOf, namedResult, type Scorecard, scorecardOf } from 'tickworld/services'
 import { checkWorld } from 'tickworld/testing'
 import { beforeAll, describe, expect, test } from 'vitest'
@@ -10,8 +10,9 @@ import { BUILT_IN_WORLDS } from '../../src/node/load/code-digest.ts'
 import { readAssets } from '../../src/node/load/world-options.ts'
 import { findWorld } from '../../src/node/load/world-source.ts'
 import { DELIVERABLES } from '../../systems/services/teams/deliverable.ts'
-import type { Loose } from '../behaviour/support.ts'
 import { controls } from '../services/support.ts'
+import type { Loose } from '../support/events.ts'
+import { dataOf, keptEvents } from '../support/events.ts'
 import { PINNED_FILES } from './pinned.ts'
 
 type Call = [action: string, input: object]
@@ -110,9 +111,8 @@ describe.each(FILES)('$name', ({ name, file }) => {
 
   async function open(params = {}) {
     const sim = await createSimulation(definition, { assets, params, capacity })
-    const events: WorldEvent<Loose>[] = []
-    sim.onTick(report => void events.push(...report.events))
-    const of = (kind: string) => events.filter(({ type }) => type === kind).map(({ data }) => data)
+    const events = keptEvents(sim)
+    const of = (kind: string) => dataOf(events, kind)
     const unmet = () => (scorecardOf(sim.world) as Scorecard).goals.flatMap(({ name, met }) => (met ? [] : name))
     const refusals = () => [
       ...of('action').filter(({ outcome }) => outcome.status === 'refused'),

@@ -71,3 +71,18 @@ test('a restored flock has the same future, with a parameter changed in flight',
   for (const each of [sim, copy]) each.step(20)
   expect(copy.hash()).toBe(sim.hash())
 })
+
+test.each(['cohere', 'separate', 'match'])(
+  '%s may be up to 1000 either way, where no heading overflows',
+  async name => {
+    const flock = (weight: number) =>
+      createSimulation(flocking, { params: { agents: 30, separation: 15, [name]: weight } })
+    for (const weight of [-1000, 1000]) {
+      const sim = await flock(weight)
+      sim.step(5)
+      for (const bird of sim.world.query(Heading))
+        expect(Math.hypot(...Object.values(sim.world.get(bird, Heading)))).toBeCloseTo(1, 5)
+      await expect(flock(weight * 1.001)).rejects.toThrow(new RegExp(`${name}.*1000`))
+    }
+  },
+)

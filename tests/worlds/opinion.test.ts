@@ -82,6 +82,7 @@ test('the crowd whose views move is the one that the agent sees on Twitter', asy
     people.reduce((sum, { read }) => sum + read, 0),
   )
   const likers: { username: string }[] = call('twitter_get_liking_users', { id: ids[0] }).data
+  expect(likers).not.toEqual([])
   expect(likers).toHaveLength(data[0].public_metrics.like_count)
   // A username ends in its owner's place in the crowd.
   for (const { username } of likers) expect(people[Number(username.split('_')[1]) - 1].first).toBeGreaterThan(0.05)

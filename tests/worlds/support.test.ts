@@ -1,4 +1,4 @@
-import { createSimulation, type WorldDefinition, type WorldEvent } from 'tickworld'
+import { createSimulation, type WorldDefinition } from 'tickworld'
 import { serve } from 'tickworld/node'
 import { memoryStore, record, replay } from 'tickworld/runs'
 import { scorecardOf } from 'tickworld/services'
@@ -8,19 +8,18 @@ import support from '../../worlds/support/index.ts'
 import { REFUNDABLE_SINCE, START } from '../../worlds/support/shop.ts'
 import supportEscalation from '../../worlds/support-escalation/index.ts'
 import supportLive from '../../worlds/support-live/index.ts'
-import type { Loose } from '../behaviour/support.ts'
 import { controls } from '../services/support.ts'
+import type { Loose } from '../support/events.ts'
+import { dataOf, keptEvents } from '../support/events.ts'
 import { PINNED } from './pinned.ts'
 
 const WORLDS = { support, supportEscalation, supportLive }
 
 async function open(world: unknown, options: object = {}) {
   const sim = await createSimulation(world as WorldDefinition, options)
-  const events: WorldEvent<Loose>[] = []
-  sim.onTick(report => events.push(...report.events))
+  const events = keptEvents(sim)
   const names = () => sim.world.law.actors().map(({ name }) => name)
-  const attempts = (name: string) =>
-    events.filter(({ type, data }) => type === 'action' && data.action === name).map(({ data }) => data)
+  const attempts = (name: string) => dataOf(events, 'action').filter(({ action }) => action === name)
   return { ...controls(sim), names, attempts }
 }
 

@@ -5,9 +5,11 @@ import { minutesIn, ofDay } from '../../systems/resident/clock.ts'
 import { Talk } from '../../systems/resident/talking.ts'
 import { plainMap } from '../../worlds/town/data.ts'
 import town from '../../worlds/town/index.ts'
-import { eventsOf } from '../minds/hamlet.ts'
+import { eventsOf } from '../support/events.ts'
 import { PINNED } from './pinned.ts'
 import { census, estate, HOUR, table, townFrom } from './town-support.ts'
+
+const outcomesOf = (journeys: { outcome: string }[]) => [...new Set(journeys.map(({ outcome }) => outcome))]
 
 describe.each([
   { subject: 'the town', assets: {}, residents: 25, hash: PINNED.town.hash },
@@ -46,20 +48,20 @@ describe.each([
   })
 
   test('no plan has a dash home between two outings', () => {
-    const dashes = of('thought.decided')
-      .filter(({ kind }) => kind === 'plan')
-      .flatMap(({ reply: { parts } }) =>
-        parts.slice(1, -1).filter((part, index) => {
-          const [before, after] = [parts[index], parts[index + 2]]
-          const isBetween = part.place === 'home' && before.place !== 'home' && after.place !== 'home'
-          return isBetween && ofDay(minutesIn(after.start) - minutesIn(part.start)) < 40
-        }),
-      )
+    const plans = of('thought.decided').filter(({ kind }) => kind === 'plan')
+    expect(plans.length).toBeGreaterThanOrEqual(2 * residents)
+    const dashes = plans.flatMap(({ reply: { parts } }) =>
+      parts.slice(1, -1).filter((part, index) => {
+        const [before, after] = [parts[index], parts[index + 2]]
+        const isBetween = part.place === 'home' && before.place !== 'home' && after.place !== 'home'
+        return isBetween && ofDay(minutesIn(after.start) - minutesIn(part.start)) < 40
+      }),
+    )
     expect(dashes).toEqual([])
   })
 
   test('every journey ends at its destination, and everyone has a conversation', () => {
-    expect(of('resident.journeyed').filter(({ outcome }) => outcome !== 'arrived')).toEqual([])
+    expect(outcomesOf(of('resident.journeyed'))).toEqual(['arrived'])
     expect(sim.metrics().journeys).toBeGreaterThan(30 * residents)
     expect(new Set(of('resident.conversed').flatMap(({ actor, partner }) => [actor, partner])).size).toBe(residents)
   })
@@ -104,7 +106,7 @@ describe('in a crowd', () => {
     expect(citizens.filter(id => world.get(id, Citizen).arrivals > 0).length).toBeGreaterThan(1900)
     const spots = citizens.map(id => world.get(id, Position)).map(({ x, y }) => world.grid.places.at(x, y) ?? '')
     expect(spots.filter(spot => /(Cottage|House|Lodgings):/.test(spot))).toEqual([])
-    expect(of('resident.journeyed').filter(({ outcome }) => outcome !== 'arrived')).toEqual([])
+    expect(outcomesOf(of('resident.journeyed'))).toEqual(['arrived'])
     const working = census(sim).filter(({ doing }) => doing === 'working' || doing === 'studying')
     expect(working.length).toBeGreaterThan(15)
     expect(working.filter(({ atWork }) => !atWork)).toEqual([])

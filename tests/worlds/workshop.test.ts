@@ -4,14 +4,13 @@ import { checkWorld } from 'tickworld/testing'
 import { expect, test } from 'vitest'
 import { Job } from '../../worlds/workshop/floor.ts'
 import workshop from '../../worlds/workshop/index.ts'
-import type { Loose } from '../behaviour/support.ts'
+import { dataOf, keptEvents } from '../support/events.ts'
 import { PINNED } from './pinned.ts'
 
 async function watch(params = {}) {
   const sim = await createSimulation(workshop, { params })
-  const events: WorldEvent<Loose>[] = []
-  sim.onTick(report => events.push(...report.events))
-  const of = (type: string) => events.filter(event => event.type === type).map(({ data }) => data)
+  const events = keptEvents(sim)
+  const of = (type: string) => dataOf(events, type)
   return { sim, of, attempts: (name: string) => of('action').filter(({ action }) => action === name) }
 }
 

@@ -8,14 +8,13 @@ import { Store, type StoreWatcher } from './store.ts'
 export class DocumentStore extends Store implements StoreWatcher {
   override watcher: StoreWatcher = this
   readonly #documents = new Map<number, unknown>()
-  /** By id; 0 until a document is first hashed. */
-  readonly #hashes: BigUint64Array
+  /** By id; 0 until a document is first hashed. It grows with the ids in use, since a world has many kinds and much room. */
+  #hashes = new BigUint64Array(0)
   /** Each is built when first asked for. */
   readonly #indexes = new Map<string, OrderedIndex>()
 
   constructor(name: string, capacity: number) {
     super(name, { kind: 'document' }, capacity)
-    this.#hashes = new BigUint64Array(capacity + 1)
   }
 
   get #definition(): DocumentComponent<unknown, string> {
@@ -32,7 +31,7 @@ export class DocumentStore extends Store implements StoreWatcher {
 
   write(id: number, document: unknown): void {
     this.#documents.set(id, document)
-    this.#hashes[id] = 0n
+    if (id < this.#hashes.length) this.#hashes[id] = 0n
   }
 
   clear(id: number): void {
@@ -76,6 +75,12 @@ export class DocumentStore extends Store implements StoreWatcher {
   }
 
   override fingerprint(ids: Int32Array, digest: Digest): Uint8Array {
+    const highest = ids.at(-1) ?? -1
+    if (highest >= this.#hashes.length) {
+      const known = this.#hashes
+      this.#hashes = new BigUint64Array(Math.ceil(1.5 * (highest + 1)))
+      this.#hashes.set(known)
+    }
     const hashes = new BigUint64Array(ids.length)
     for (let index = 0; index < ids.length; index++) {
       this.#hashes[ids[index]] ||= digest.ofValue(this.read(ids[index]))

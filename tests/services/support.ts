@@ -23,6 +23,9 @@ export interface Setting extends ServiceOptions {
   start?: string
 }
 
+/** Of the room that services leave for a long run. With it, making each world would force a full garbage collection. */
+const UNNEEDED = 47_000
+
 /** A tick is by default a minute, from 09:00 on Monday the 4th of March 2024. */
 export function officeWorld({ start = '2024-03-04T09:00', secondsPerTick = 60, ...setting }: Setting) {
   const { law: rules, staff = { ann: 'agent' }, ...options } = setting
@@ -30,7 +33,7 @@ export function officeWorld({ start = '2024-03-04T09:00', secondsPerTick = 60, .
   return defineWorld({
     name: 'office',
     clock: { start, secondsPerTick },
-    capacity: office.capacity,
+    capacity: office.capacity - UNNEEDED,
     law: law(office.law({ actions: builtInActions(['observe', 'wait']), ...rules })),
     systems: office.systems(),
     setup: world =>

@@ -1,34 +1,21 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import type { Server } from 'tickworld/node'
 import { snake } from 'tickworld/worlds'
 import { expect, onTestFinished, test } from 'vitest'
-import { BIN, folderWith } from '../cli/support.ts'
+import { folderWith } from '../cli/support.ts'
 import { served } from '../client/support.ts'
 import { type MockOptions, mockModel } from '../minds/mock-model.ts'
 import { eventually } from '../support/waiting.ts'
 import { doing, NOTHING, officeWorld } from './support.ts'
 
-const { path } = folderWith({
+const { start, tickworld } = folderWith({
   'priced.toml': '[models."openai-compatible:mock"]\nprice = { input = 1000, output = 1000 }\n',
 })
 const office = officeWorld({ roles: { clerk: { goal: 'Be quick.' } } }, { assignRole: () => 'clerk' })
 
 async function join({ url, token }: Pick<Server, 'url' | 'token'>, flags: string, options: MockOptions = {}) {
   const model = await mockModel(options)
-  const args = `join ${url} --token ${token} ${flags.replace('MODEL', `${model.flags} --no-cache`)}`.split(' ')
-  const child = spawn(process.execPath, [BIN, ...args], { cwd: path })
-  onTestFinished(() => {
-    child.kill()
-    return model.close()
-  })
-  const seen = { stdout: '', stderr: '' }
-  for (const name of ['stdout', 'stderr'] as const)
-    child[name].setEncoding('utf8').on('data', text => {
-      seen[name] += text
-    })
-  const shows = (text: string) => eventually(() => expect(seen.stdout).toContain(text))
-  return { model, child, shows, done: once(child, 'close').then(([code]) => ({ code, ...seen })) }
+  onTestFinished(model.close)
+  return { model, ...start(`join ${url} --token ${token} ${flags.replace('MODEL', `${model.flags} --no-cache`)}`) }
 }
 
 test.each(['lockstep', 'real-time', 'on-demand'] as const)(
@@ -43,8 +30,8 @@ test.each(['lockstep', 'real-time', 'on-demand'] as const)(
       ...(prompt.includes('was done') ? doing({ action: 'look_up' }) : plan),
       again: true,
     })
-    const { model, done } = await join(server, '--name ann --take-over MODEL --max-calls 2', { reply })
-    const { code, stdout, stderr } = await done
+    const { model, ended } = await join(server, '--name ann --take-over MODEL --max-calls 2', { reply })
+    const { code, stdout, stderr } = await ended
     expect(stdout).toMatch(
       /decided on go_to, then refund\n.*\* go_to: done.*\* refund ticket=1 amount=5: done.*page nine.*2 sent/s,
     )
@@ -57,17 +44,17 @@ test.each(['lockstep', 'real-time', 'on-demand'] as const)(
 
 test('when its reply is bad, the behaviour answers for it, and the model is told', async () => {
   const { server, client } = await served(office, { pace: 'real-time', ticksPerSecond: 50 })
-  const { model, shows, child, done } = await join(server, '--name ann --take-over MODEL --json --goal Smile.', {
+  const { model, says, child, ended } = await join(server, '--name ann --take-over MODEL --json --goal Smile.', {
     reply: () => NOTHING,
     fault: ({ prompt }) => (prompt.includes('hello') && !prompt.includes('By habit') ? 'prose' : undefined),
   })
-  await shows('"decision"')
+  await says('"decision"')
   const jo = await (await client()).join({ name: 'jo' })
   await jo.act('send', { to: 'ann', text: 'hello' })
   await eventually(() => expect(model.calls.at(-1)?.prompt).toMatch(/Smile.*By habit, send/s))
   expect((await jo.observe()).messages).toMatchObject([{ text: 'Noted: hello' }])
   child.kill('SIGINT')
-  const types = (await done).stdout
+  const types = (await ended).stdout
     .trim()
     .split('\n')
     .map(line => JSON.parse(line).type)
@@ -76,8 +63,8 @@ test('when its reply is bad, the behaviour answers for it, and the model is told
 
 test("it takes the world's cadence, and stops short of its cap on spending", async () => {
   const { server } = await served(snake, { pace: 'lockstep', params: { bots: 0 } })
-  const { model, done } = await join(server, 'MODEL --config priced.toml --max-spend 5 --json')
-  const { code, stdout, stderr } = await done
+  const { model, ended } = await join(server, 'MODEL --config priced.toml --max-spend 5 --json')
+  const { code, stdout, stderr } = await ended
   const reports = stdout
     .trim()
     .split('\n')
@@ -89,15 +76,19 @@ test("it takes the world's cadence, and stops short of its cap on spending", asy
 
 test('flags that do not go together are refused before it joins, and /look leaves out the choices', async () => {
   const { server } = await served(snake, { pace: 'on-demand' })
-  const runs = await Promise.all(
-    ['--auto MODEL', '--goal win', '--name ann', '--think-every 3'].map(flags => join(server, flags)),
-  )
-  runs[2].child.stdin.end('/look\n')
-  const [auto, goal, look, cadence] = await Promise.all(runs.map(({ done }) => done))
-  expect([auto, goal, cadence]).toMatchObject([
-    { code: 2, stdout: '', stderr: expect.stringContaining('--auto plays with no model') },
-    { code: 2, stdout: '', stderr: expect.stringContaining('add --model') },
-    { code: 2, stdout: '', stderr: expect.stringContaining('add --model') },
-  ])
-  expect([look.stdout.includes('allowed:'), look.stdout.includes('choices')]).toEqual([true, false])
+  const { model, child, ended } = await join(server, '--name ann')
+  const refusals = {
+    [`--auto ${model.flags}`]: '--auto plays with no model',
+    '--goal win': 'add --model',
+    '--think-every 3': 'add --model',
+  }
+  for (const [flags, cause] of Object.entries(refusals))
+    expect(await tickworld(`join ${server.url} --token ${server.token} ${flags}`)).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining(cause),
+    })
+  child.stdin.end('/look\n')
+  const { stdout } = await ended
+  expect([stdout.includes('allowed:'), stdout.includes('choices')]).toEqual([true, false])
 })

@@ -9,8 +9,8 @@ import { readModelSettings } from '../../src/cli/models/settings.ts'
 import { estimate } from '../../src/mind/estimate.ts'
 import { allRows } from '../../src/runs/store.ts'
 import { unanswered } from '../../systems/thought/requests.ts'
-import { until } from '../batch/support.ts'
 import { STORES } from '../runs/support.ts'
+import { until } from '../support/waiting.ts'
 import { hamlet, MINDS, SECRET, TICKS_A_DAY, TICKS_AN_HOUR } from './hamlet.ts'
 import {
   BAD_REPLIES,

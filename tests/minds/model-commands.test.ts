@@ -1,5 +1,3 @@
-import { execFile } from 'node:child_process'
-import { once } from 'node:events'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fork, memoryStore } from 'tickworld/runs'
@@ -7,9 +5,9 @@ import { schelling } from 'tickworld/worlds'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { mindsFor, mindsForRun } from '../../src/cli/models/minds.ts'
 import { allRows } from '../../src/runs/store.ts'
-import { until } from '../batch/support.ts'
-import { BIN, folderWith, ROOT } from '../cli/support.ts'
+import { folderWith, ROOT } from '../cli/support.ts'
 import { opened } from '../runs/support.ts'
+import { until } from '../support/waiting.ts'
 import { hamlet } from './hamlet.ts'
 import { badReplies, type MockCall, type MockOptions, mockModel } from './mock-model.ts'
 
@@ -17,17 +15,6 @@ const TICKS = 60
 const world = hamlet({ start: '08:00' })
 const WORLD = `import { hamlet } from ${JSON.stringify(join(ROOT, 'tests/minds/hamlet.ts'))}
 export default { ...hamlet({ start: '08:00' }), ticks: ${TICKS} }`
-
-function start(cwd: string, line: string, env = {}) {
-  const output = { stdout: '', stderr: '' }
-  const child = execFile(process.execPath, [BIN, ...line.split(' ')], {
-    cwd,
-    env: { ...process.env, ...env },
-  })
-  for (const name of ['stdout', 'stderr'] as const) child[name]?.on('data', text => (output[name] += text))
-  onTestFinished(() => void child.kill('SIGKILL'))
-  return { child, output, ended: once(child, 'close').then(([code]) => ({ code, ...output })) }
-}
 
 async function setUp(options: MockOptions = { fault: badReplies }, files = {}) {
   const mock = await mockModel(options)
@@ -49,7 +36,7 @@ describe('with a run that had bad replies', () => {
     'tickworld.toml': 'prompts = "own"\nprice = { input = 1, output = 4 }',
     'own/plan.txt': '{{name}} plans.\n{{memories}}',
   })
-  const { json, tickworld, path } = folder
+  const { json, tickworld, start, path } = folder
   const reply = ({ prompt, isRepair }: MockCall) =>
     prompt.startsWith('Ada') && !isRepair ? '\u009b2J\u202e' : undefined
   const fault = (call: MockCall) => (call.prompt.startsWith('Ada') ? undefined : badReplies(call))
@@ -80,7 +67,7 @@ describe('with a run that had bad replies', () => {
     const flags = `${mock.flags} --no-cache`
     const silent = () => mock.calls.some(({ fault }) => fault === 'silence')
     mock.options.fault = call => (call.prompt.startsWith('Ada') ? 'silence' : fault(call))
-    const killed = start(path, `run . ${flags} --record a.run`)
+    const killed = start(`run . ${flags} --record a.run`)
     await until(silent)
     const store = await opened(join(path, 'a.run'))
     await until(async () => (await allRows(store, 'calls')).length >= 2)
@@ -88,7 +75,7 @@ describe('with a run that had bad replies', () => {
     await killed.ended
     mock.calls.length = 0
 
-    const interrupted = start(path, `resume a.run ${flags}`)
+    const interrupted = start(`resume a.run ${flags}`)
     await until(silent)
     interrupted.child.kill('SIGINT')
     expect(await interrupted.ended).toMatchObject({
@@ -130,9 +117,9 @@ describe('with a run that had bad replies', () => {
 
 test('a wrong key stops the run with its cause, and no key is stored or shown', async () => {
   const key = 'sk-a1b2c3d4e5f6g7h8i9j0'
-  const { mock, path } = await setUp({ fault: () => (mock.calls.length < 5 ? undefined : '401') })
-  const { code, stdout, stderr } = await start(path, `run . ${mock.flags} --record a.run --debug`, {
-    OPENAI_COMPATIBLE_API_KEY: key,
+  const { mock, path, start } = await setUp({ fault: () => (mock.calls.length < 5 ? undefined : '401') })
+  const { code, stdout, stderr } = await start(`run . ${mock.flags} --record a.run --debug`, {
+    env: { OPENAI_COMPATIBLE_API_KEY: key },
   }).ended
   expect([code, stderr]).toEqual([
     1,
@@ -177,10 +164,10 @@ test('a served world stops at its cap', async () => {
 })
 
 test('mcp lets a model drive the others while its client plays, and records what that said', async () => {
-  const { mock, path } = await setUp({})
-  const { child, output, ended } = start(path, `mcp chat ${mock.flags} --record a.run`)
+  const { mock, path, start } = await setUp({})
+  const { child, output, ended } = start(`mcp chat ${mock.flags} --record a.run`)
   const send = (id: number, method: string, params: object) => {
-    child.stdin?.write(`${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`)
+    child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`)
     return until(() => output.stdout.includes(`"id":${id}`) || child.exitCode !== null)
   }
   await send(1, 'initialize', {
@@ -190,7 +177,7 @@ test('mcp lets a model drive the others while its client plays, and records what
   })
   // A call is a tick, and the others rest for 20 of those.
   for (let id = 2; id < 25; id++) await send(id, 'tools/call', { name: 'post', arguments: { text: 'Hello, all' } })
-  child.stdin?.end()
+  child.stdin.end()
   const { code, stdout, stderr } = await ended
   expect([code, stderr]).toEqual([0, expect.stringContaining('recorded in a.run')])
   expect(stdout).not.toMatch(/"isError":true|"error"/)

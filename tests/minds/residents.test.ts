@@ -350,7 +350,7 @@ test('a misspelt place, or news that lacks its keywords, is refused at load', as
 
 test('a morning passes the check', async () => {
   const minds = { ...MINDS, Ben: { ...MINDS.Ben, work: 'Cafe' } }
-  expect(await checkWorld(hamlet({ start: '10:00', minds }), { ticks: 80 })).toMatchObject({
+  expect(await checkWorld(hamlet({ start: '10:00', minds }), { ticks: 80, capacity: 3000 })).toMatchObject({
     problems: [],
     warnings: [],
   })

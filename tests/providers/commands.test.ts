@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { residentThoughts } from 'tickworld/systems'
-import { test, vi } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { folderWith, ROOT } from '../cli/support.ts'
 import { chat, KEY, mock, VENDORS } from './support.ts'
 
@@ -10,9 +10,7 @@ vi.stubEnv('OPENAI_API_KEY', KEY)
 const WORLD = { 'hamlet.ts': `${readFileSync(join(ROOT, 'tests/minds/hamlet.ts'), 'utf8')}\nexport default hamlet()` }
 const QUINCE = '{"word": "quince"}'
 
-test.concurrent('config shows each value and its source, and whether a key is set but never the key', async ({
-  expect,
-}) => {
+test('config shows each value and its source, and whether a key is set but never the key', async () => {
   const { tickworld, json } = folderWith({
     'tickworld.toml': 'model = "ollama:a"\ntasks.plan = "anthropic:b"\ntasks.appraise = "rules"',
     'tickworld.local.toml': 'timeout = 5',
@@ -27,9 +25,7 @@ test.concurrent('config shows each value and its source, and whether a key is se
   expect(stdout + JSON.stringify(result)).not.toContain(KEY)
 })
 
-test.concurrent("prompts are written out, kept once edited, and checked against the world's tasks", async ({
-  expect,
-}) => {
+test("prompts are written out, kept once edited, and checked against the world's tasks", async () => {
   const { path, write, json } = folderWith(WORLD)
   write('p/react.txt', 'Well, {{nmae}}? Pick from {choices}.')
   write('p/paln.txt', 'Plan.')
@@ -48,7 +44,7 @@ test.concurrent("prompts are written out, kept once edited, and checked against 
   })
 })
 
-test.concurrent('check calls each model once, and says what is wrong with those that fail', async ({ expect }) => {
+test('check calls each model once, and says what is wrong with those that fail', async () => {
   const { url, requests } = await mock(seen => {
     if (seen.path === '/embeddings') return { body: VENDORS.openai.embeddings(seen) }
     if (seen.body.model === 'absent') return { status: 404, body: { error: { message: 'No such model' } } }
@@ -75,7 +71,7 @@ test.concurrent('check calls each model once, and says what is wrong with those 
   expect(requests).toHaveLength(4)
 })
 
-test.concurrent("a module of the user's gives models, AI SDK objects and embedders", async ({ expect }) => {
+test("a module of the user's gives models, AI SDK objects and embedders", async () => {
   const { url } = await mock(() => ({ body: chat(QUINCE) }))
   const { json, tickworld } = folderWith({
     'tickworld.toml': `model = "mine:good"

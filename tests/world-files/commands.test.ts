@@ -1,13 +1,8 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
-import { BIN, folderWith } from '../cli/support.ts'
-
-const { concurrent } = test
+import { folderWith } from '../cli/support.ts'
 
 const YARD = `name: yard
 ticks: 30
@@ -28,7 +23,7 @@ const SCENARIO = JSON.stringify({
   agents: [{ profile: { agent_id: 'lin' }, status: {} }],
 })
 
-concurrent('init writes a world file, whose folder runs, checks, lists and benchmarks', async () => {
+test('init writes a world file, whose folder runs, checks, lists and benchmarks', async () => {
   const { path, json } = folderWith()
   expect(await json('init shop --template file')).toMatchObject({ world: 'shop', file: join('shop', 'world.yaml') })
   const [, schema] = /\$schema=(.*)/.exec(readFileSync(join(path, 'shop/world.yaml'), 'utf8')) ?? []
@@ -44,7 +39,7 @@ concurrent('init writes a world file, whose folder runs, checks, lists and bench
   })
 })
 
-concurrent('a recording replays, resumes and forks after the file and its map are deleted', async () => {
+test('a recording replays, resumes and forks after the file and its map are deleted', async () => {
   const { path, json } = folderWith({ 'w/yard.yml': YARD, 'w/maps/yard.txt': '.#g\n...\n' })
   const whole = await json('run w/yard.yml')
   expect(whole.metrics).toEqual({ total: 30, arrived: 1 })
@@ -55,20 +50,17 @@ concurrent('a recording replays, resumes and forks after the file and its map ar
   expect((await json('fork a.run --at 3 --set rate=2 --record b.run')).metrics).toEqual({ total: 57, arrived: 1 })
 })
 
-concurrent('serve takes a world file', async () => {
-  const { path } = folderWith({ 'world.json': '{ "name": "tiny", "actions": { "ping": { "description": "Ping" } } }' })
-  const server = spawn(process.execPath, [BIN, 'serve', '.', '--port', '0', '--json'], { cwd: path })
-  const closed = once(server, 'close')
-  try {
-    const { value } = await createInterface(server.stdout)[Symbol.asyncIterator]().next()
-    expect(JSON.parse(value)).toMatchObject({ url: expect.stringContaining('127.0.0.1'), token: expect.any(String) })
-  } finally {
-    server.kill()
-    await closed
-  }
+test('serve takes a world file', async () => {
+  const { start } = folderWith({ 'world.json': '{ "name": "tiny", "actions": { "ping": { "description": "Ping" } } }' })
+  const { says, output } = start('serve . --port 0 --json')
+  await says('\n')
+  expect(JSON.parse(output.stdout)).toMatchObject({
+    url: expect.stringContaining('127.0.0.1'),
+    token: expect.any(String),
+  })
 })
 
-concurrent('a scenario warns once as it is checked, and a module beside it adds rules', async () => {
+test('a scenario warns once as it is checked, and a module beside it adds rules', async () => {
   const { json } = folderWith({
     'world.json': SCENARIO,
     'world.ts': `
@@ -83,7 +75,7 @@ concurrent('a scenario warns once as it is checked, and a module beside it adds 
   expect((await json('run . --ticks 4')).metrics).toEqual({ backlog: 2 })
 })
 
-concurrent('the built-in systems and tools are listed', async () => {
+test('the built-in systems and tools are listed', async () => {
   const { tickworld, json } = folderWith()
   expect((await json('list systems')).systems).toContainEqual(
     expect.objectContaining({ name: 'travel', space: 'graph' }),
@@ -104,7 +96,7 @@ const mistakes = folderWith({
   'types.ts': world("import { Cell } from 'tickworld/formats'\nexport const open: Cell = {}"),
 })
 
-concurrent.each([
+test.each([
   ['run slip.yaml', /^error: slip\.yaml: line 2: tikcs: .*did you mean "ticks"\?\)\n$/],
   ['run lost.yaml', /lost\.yaml: line 3: map\.file: gone\.txt: no such file/],
   ['run walker.ts', /Walker is not in 'tickworld'; import it from 'tickworld\/systems' \(at walker\.ts:1\)/],
@@ -113,11 +105,11 @@ concurrent.each([
   expect(await mistakes.tickworld(line)).toMatchObject({ code: 2, stderr: expect.stringMatching(message) })
 })
 
-concurrent("a type that shares its name with another entry's value is no wrong import", async () => {
+test("a type that shares its name with another entry's value is no wrong import", async () => {
   expect(await mistakes.json('run types.ts --ticks 1')).toMatchObject({ code: 0 })
 })
 
-concurrent('check warns of a goal whose field is misspelt', async () => {
+test('check warns of a goal whose field is misspelt', async () => {
   const goal = (name: string, field: string) =>
     `    - { name: ${name}, records: zendesk.User, satisfy: row.${field} != '' }\n`
   const { json } = folderWith({

@@ -9,7 +9,7 @@ import { parse } from 'yaml'
 import * as z from 'zod'
 import { ServicesSection } from '../../src/formats/world-file/services.ts'
 import { folderWith, ROOT } from '../cli/support.ts'
-import { lineOf, load, refusal, start } from './support.ts'
+import { lineOf, load, refusal, SMALL, start } from './support.ts'
 
 const MANUAL = readFileSync(join(ROOT, 'docs/services/world-files.md'), 'utf8')
 const [DESK, SALES] = Array.from(MANUAL.matchAll(/```yaml\n(.*?)```/gs), ([, text]) => text)
@@ -29,7 +29,7 @@ describe("the manual's desk", () => {
 
   test('has its reminder an hour in, unless it is made static', async () => {
     const reminders = async (params: object) => {
-      const { sim } = await start(parseWorldFile(DESK), { params })
+      const { sim } = await start(parseWorldFile(DESK), { ...SMALL, params })
       sim.step(60)
       return recordsOf(sim.world, 'zendesk.Comment')
         .list(sim.world)
@@ -39,7 +39,7 @@ describe("the manual's desk", () => {
   })
 
   test('passes the check, and the published schema', async () => {
-    expect((await checkWorld(parseWorldFile(DESK), { ticks: 3 })).problems).toEqual([])
+    expect((await checkWorld(parseWorldFile(DESK), { ...SMALL, ticks: 3 })).problems).toEqual([])
     const schema = z.fromJSONSchema(JSON.parse(readFileSync(join(ROOT, 'schema/world.schema.json'), 'utf8')))
     expect(schema.safeParse(parse(DESK)).error).toBeUndefined()
     expect(schema.safeParse(parse(DESK.replace('population', 'populace'))).success).toBe(false)

@@ -7,6 +7,9 @@ import { sendTo } from '../support/worlds.ts'
 export const load = (yaml: string, name = 'w.yaml') =>
   parseWorldFile(`name: test\n${yaml.replace(/^\n/, '').replace(/^ {4}/gm, '')}`, { name })
 
+/** Services leave room for a long run, which takes most of the time to set up. */
+export const SMALL = { capacity: 2000 }
+
 export async function start(world: string | WorldDefinition, options = {}) {
   const sim = await createSimulation(typeof world === 'string' ? load(world) : world, options)
   const send = (input: Parameters<typeof sendTo>[1]) => sendTo(sim, input).inputs[0]

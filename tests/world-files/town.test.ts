@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { createSimulation, Position } from 'tickworld'
 import { parseTable } from 'tickworld/formats'
@@ -113,12 +113,13 @@ test.each([
 })
 
 test('init writes a town that lives as the built-in one does, and whose recording needs none of its files', async () => {
-  const { path, install, tickworld, json } = folderWith()
-  install()
-  expect((await tickworld('init mine --template town')).code).toBe(0)
+  const [installed, { path, json }] = [folderWith(), folderWith()]
+  installed.install()
+  expect((await installed.tickworld('init mine --template town')).code).toBe(0)
+  renameSync(join(installed.path, 'mine'), join(path, 'mine'))
   expect(readdirSync(join(path, 'mine')).sort()).toEqual(['map.tmx', 'residents.csv', 'tiles.png', 'world.yaml'])
   const flags = '--ticks 3000 --set crowd=30'
-  const [mine, builtIn] = await Promise.all([json(`run mine ${flags} --record a.run`), json(`run town ${flags}`)])
+  const [mine, builtIn] = [await json(`run mine ${flags} --record a.run`), await json(`run town ${flags}`)]
   expect(mine.metrics.conversations).toBeGreaterThan(0)
   expect(mine.metrics).toEqual(builtIn.metrics)
   rmSync(join(path, 'mine'), { recursive: true })

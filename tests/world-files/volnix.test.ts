@@ -13,7 +13,7 @@ import { cel } from '../../src/policy/cel.ts'
 import { folderWith } from '../cli/support.ts'
 import { VOLNIX as DESK } from '../inputs/samples.ts'
 import { corpusFile } from '../support/corpus.ts'
-import { refusal, start } from './support.ts'
+import { refusal, SMALL, start } from './support.ts'
 
 const ENGLISH = `${DESK.replace('  mission:', '    - { name: Manners, trigger: rude words, enforcement: block }\n  mission:')}  seeds: [A wheel is late]\n`
 
@@ -24,7 +24,7 @@ function translated(text: string) {
 }
 
 async function shop(text = DESK) {
-  const started = await start(parseWorldFile(text))
+  const started = await start(parseWorldFile(text), SMALL)
   const { world } = started.sim
   const [rider] = People.list(world, { index: 'kind', equals: 'customer' })
   const buy = (amount: number) => {

@@ -12,11 +12,16 @@ import { controls } from '../services/support.ts'
 import { PINNED } from './pinned.ts'
 
 const AGENTS = 4000
+/** Less than the world's own, which leaves room for long runs and takes most of the time to set up. */
+const SPARE = 2000
 const [FOR, AGAINST] = ['Safer and cleaner streets #CarFree', 'Costly and unfair #KeepCars']
 
 /** An outside agent joins a silent city, and posts each text five times. */
 async function campaign(texts: string[], params: object = {}) {
-  const sim = await createSimulation(opinion, { params: { agents: AGENTS, posters: 0, ...params } })
+  const sim = await createSimulation(opinion, {
+    capacity: AGENTS + SPARE,
+    params: { agents: AGENTS, posters: 0, ...params },
+  })
   const { call, send } = controls(sim as never)
   send({ type: 'join', name: 'ann' })
   const ids: string[] = texts.flatMap(text =>
@@ -114,5 +119,5 @@ test('the scripted posters, of whom the one in favour posts most, reach the pinn
 })
 
 test('it reruns and restores exactly', async () => {
-  expect((await checkWorld(opinion, { params: { agents: 300 }, ticks: 8 })).problems).toEqual([])
+  expect((await checkWorld(opinion, { params: { agents: 300 }, capacity: SPARE, ticks: 8 })).problems).toEqual([])
 })

@@ -14,9 +14,11 @@ import { dataOf, keptEvents } from '../support/events.ts'
 import { PINNED } from './pinned.ts'
 
 const WORLDS = { support, supportEscalation, supportLive }
+/** Less than their own, which leaves room for long runs and takes most of the time to set up. */
+const capacity = 3000
 
 async function open(world: unknown, options: object = {}) {
-  const sim = await createSimulation(world as WorldDefinition, options)
+  const sim = await createSimulation(world as WorldDefinition, { capacity, ...options })
   const events = keptEvents(sim)
   const names = () => sim.world.law.actors().map(({ name }) => name)
   const attempts = (name: string) => dataOf(events, 'action').filter(({ action }) => action === name)
@@ -26,7 +28,7 @@ async function open(world: unknown, options: object = {}) {
 test.each(Object.keys(WORLDS) as (keyof typeof WORLDS)[])(
   'on %s the script settles the cases, wastes nothing and reaches the pinned hash',
   async name => {
-    const { sim } = await open(WORLDS[name])
+    const { sim } = await open(WORLDS[name], { capacity: undefined })
     sim.step(PINNED[name].ticks)
     const { casesSettled, score, ...rest } = sim.metrics()
     expect(rest).toMatchObject({ casesOpen: 0, overpayments: 0, policyScore: 100, capabilityGaps: 0 })
@@ -186,5 +188,5 @@ test('support-live replays exactly', async () => {
 })
 
 test.each(Object.values(WORLDS))('$name passes the check', async world => {
-  expect((await checkWorld(world, { ticks: 4, params: { customers: 0, drawn: 0 } })).problems).toEqual([])
+  expect((await checkWorld(world, { ticks: 4, capacity, params: { customers: 0, drawn: 0 } })).problems).toEqual([])
 })

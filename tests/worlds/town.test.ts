@@ -138,7 +138,7 @@ describe('in a crowd', () => {
     sim.input({ type: 'take-mind', actor: 'wim' })
     sim.step()
     const { arrivals } = world.get(id, Citizen)
-    sim.step(3 * HOUR)
+    while (world.get(id, Citizen).arrivals === arrivals && sim.tick < 4 * HOUR) sim.step(10)
     expect([world.has(id, Persona), world.has(id, Activity), world.law.actor(id)]).toEqual([false, false, undefined])
     expect(memoriesOf(world, id)).toEqual([])
     expect(world.get(id, Walker).speed).toBe(0.25)

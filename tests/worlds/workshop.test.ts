@@ -104,5 +104,5 @@ test('a snapshot taken while a part is on hold goes on the same', async () => {
 })
 
 test('it passes the check', async () => {
-  expect((await checkWorld(workshop, { ticks: 150 })).problems).toEqual([])
+  expect((await checkWorld(workshop, { ticks: 150, capacity: 500 })).problems).toEqual([])
 })

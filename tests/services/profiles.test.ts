@@ -128,7 +128,7 @@ describe('the sample CRM', () => {
       expect(isCustomer).toBe(rows.some(({ stage }) => stage === 'won'))
       expect(twin.sim.hash()).toBe(sim.hash())
     })
-    await fc.assert(property, { seed: 7, numRuns: 4 })
+    await fc.assert(property, { seed: 7, numRuns: 4, unbiased: true })
     expect([...reached]).toEqual(expect.arrayContaining(['won', 'lost', 'discounted']))
   })
 })

@@ -24,7 +24,7 @@ export interface Setting extends ServiceOptions {
 }
 
 /** Of the room that services leave for a long run. With it, making each world would force a full garbage collection. */
-const UNNEEDED = 47_000
+const UNNEEDED = 45_000
 
 /** A tick is by default a minute, from 09:00 on Monday the 4th of March 2024. */
 export function officeWorld({ start = '2024-03-04T09:00', secondsPerTick = 60, ...setting }: Setting) {

@@ -68,8 +68,11 @@ test('a hold goes to a role that only its policy names, and a refund with no amo
 })
 
 test('a condition passes over an argument that was not given, and an ungoverned world enforces nothing', async () => {
-  const update = async (text: string, changes: object) =>
-    (await shop(text)).act('Front-Desk-1', 'zendesk_update_ticket', { id: 1, ...changes })
+  async function update(text: string, changes: object) {
+    const { act } = await shop(text)
+    act('Front-Desk-1', 'zendesk_create_ticket', { subject: 'Flat tyre', comment: 'Again' })
+    return act('Front-Desk-1', 'zendesk_update_ticket', { id: 1, ...changes })
+  }
   expect(await update(DESK, { status: 'solved' })).toMatchObject({ status: 'refused', rule: 'No closing' })
   expect((await update(DESK, { priority: 'low' })).status).toBe('done')
   expect((await update(`${DESK}  mode: ungoverned\n`, { status: 'solved' })).status).toBe('done')

@@ -181,9 +181,7 @@ describe.each(probes.map(probe => [probe.pack.name, probe] as const))('%s', (nam
     }
     const { act, call, ids, context } = await filled(probe, { staff: { ann: 'agent', bob: 'guest' }, law: { roles } })
     expect(act(...probe.get(ids[0], context), 'bob')).toMatchObject({ status: 'refused', rule: 'not-found' })
-    const listed = act(...probe.list(100, undefined, context), 'bob')
-    if (listed.status === 'done') expect(probe.pageOf(listed.result, undefined).ids).toEqual([])
-    else expect(listed.rule).toBe('not-found')
+    expect(pagesOf(probe, call, context, 100, 'bob').flat()).toEqual([])
     expect(pagesOf(probe, call, context, 100).flat()).toEqual(expect.arrayContaining(ids))
   })
 

@@ -13,6 +13,7 @@ import { cel } from '../../src/policy/cel.ts'
 import { folderWith } from '../cli/support.ts'
 import { VOLNIX as DESK } from '../inputs/samples.ts'
 import { corpusFile } from '../support/corpus.ts'
+import type { Loose } from '../support/events.ts'
 import { refusal, SMALL, start } from './support.ts'
 
 const ENGLISH = `${DESK.replace('  mission:', '    - { name: Manners, trigger: rude words, enforcement: block }\n  mission:')}  seeds: [A wheel is late]\n`
@@ -70,8 +71,8 @@ test('a hold goes to a role that only its policy names, and a refund with no amo
 test('a condition passes over an argument that was not given, and an ungoverned world enforces nothing', async () => {
   async function update(text: string, changes: object) {
     const { act } = await shop(text)
-    act('Front-Desk-1', 'zendesk_create_ticket', { subject: 'Flat tyre', comment: 'Again' })
-    return act('Front-Desk-1', 'zendesk_update_ticket', { id: 1, ...changes })
+    const { result }: Loose = act('Front-Desk-1', 'zendesk_create_ticket', { subject: 'Flat tyre', comment: 'Again' })
+    return act('Front-Desk-1', 'zendesk_update_ticket', { id: result.ticket.id, ...changes })
   }
   expect(await update(DESK, { status: 'solved' })).toMatchObject({ status: 'refused', rule: 'No closing' })
   expect((await update(DESK, { priority: 'low' })).status).toBe('done')

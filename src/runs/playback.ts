@@ -90,10 +90,7 @@ export class Playback implements Listener {
   }
 
   /** Runs to the last tick, or throws a `DivergenceError`. `beforeTick` sets the pace. */
-  async run({
-    beforeTick,
-    ...options
-  }: Pick<RunOptions, 'signal' | 'onProgress' | 'onSystem' | 'beforeTick'> = {}): Promise<RunReport> {
+  async run({ beforeTick, ...options }: Omit<RunOptions, 'ticks' | 'afterTick'> = {}): Promise<RunReport> {
     const runner = new Runner(this.#simulation)
     runner.listen(this)
     runner.listen({

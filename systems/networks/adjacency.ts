@@ -44,6 +44,11 @@ export type Totals = Float32Array | Float64Array
 
 type Lists<Values> = { readonly values: Values; readonly start: Int32Array; readonly length: Int32Array }
 
+/** Whether a list's entry still names the member that it was written for. */
+function isCurrent(serial: number, newest: number): boolean {
+  return serial !== 0 && serial <= newest
+}
+
 export class Adjacency {
   readonly #world: WorldView
   readonly #components: AdjacencyComponents
@@ -112,8 +117,7 @@ export class Adjacency {
     const weighted = weights.length[id] > 0
     for (let index = 0; index < length; index++) {
       const other = ends[start + index]
-      const serial = serials[other]
-      if (serial === 0 || serial > newest) continue
+      if (!isCurrent(serials[other], newest)) continue
       totals[other] += weighted ? amount * weights.values[weights.start[id] + index] : amount
     }
     return length
@@ -168,8 +172,7 @@ export class Adjacency {
   }
 
   #counts(other: number, newest: number): boolean {
-    const serial = this.#serial[other]
-    return serial !== 0 && serial <= newest && this.#world.alive(other)
+    return isCurrent(this.#serial[other], newest) && this.#world.alive(other)
   }
 
   #write(world: Transaction, id: number, { ids, weights }: LinkBuffer, count: number): void {
